@@ -1,0 +1,31 @@
+# The pipeline. A stage uses only stages above it.
+
+propter_stage(base LIBRARIES Threads::Threads $<BUILD_INTERFACE:fmt::fmt-header-only> ${PROPTER_UTF8PROC})
+
+propter_stage(term USES base)
+
+propter_stage(ground USES base)
+
+propter_stage(data USES base)
+
+propter_stage(problog USES term ground data)
+
+propter_stage(foc USES ground data)
+
+propter_stage(causal USES ground)
+
+propter_stage(search USES ground)
+
+propter_stage(circuit USES base)
+
+propter_stage(compile USES ground circuit)
+
+propter_stage(sample USES ground)
+
+propter_stage(neural USES ground data)
+
+propter_stage(stats USES data)
+
+propter_stage(report USES ground)
+
+propter_stage(tasks USES problog foc causal search compile sample neural stats report)

@@ -1,0 +1,62 @@
+#include "base/unicode.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+
+namespace propter {
+namespace {
+
+utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& code) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                          static_cast<utf8proc_ssize_t>(text.size()), &code);
+}
+
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
+CharacterClass classify(utf8proc_int32_t code) {
+  if ((code >= '\t' && code <= '\r') || code == 0x200B || code == 0xFEFF) return CharacterClass::space;
+  const utf8proc_category_t category = utf8proc_category(code);
+  if (category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LT) return CharacterClass::upper;
+  if (category >= UTF8PROC_CATEGORY_LL && category <= UTF8PROC_CATEGORY_LO) return CharacterClass::letter;
+  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) return CharacterClass::mark;
+  if (category == UTF8PROC_CATEGORY_ND) return CharacterClass::digit;
+  if (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP) return CharacterClass::space;
+  return CharacterClass::other;
+}
+
+}  // namespace
+
+Character first_character(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t bytes = decode(text, code);
+  if (bytes <= 0) return {U'\uFFFD', 1, CharacterClass::other};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(bytes), classify(code)};
+}
+
+std::size_t find_invalid_utf8(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (static_cast<signed char>(text[at]) > 0) {
+      ++at;
+      continue;
+    }
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t bytes = decode(text.substr(at), code);
+    if (bytes <= 1) return at;
+    at += static_cast<std::size_t>(bytes);
+  }
+  return std::string_view::npos;
+}
+
+std::size_t count_characters(std::string_view text) {
+  return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+}
+
+std::string_view first_characters(std::string_view text, std::size_t characters) {
+  std::size_t at = 0;
+  for (; at < text.size(); ++at)
+    if (starts_character(text[at]) && characters-- == 0) break;
+  return text.substr(0, at);
+}
+
+}  // namespace propter

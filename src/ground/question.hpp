@@ -1,0 +1,70 @@
+// What is asked of a program: as the user wrote it, and once it is ground.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/source.hpp"
+#include "ground/program.hpp"
+
+namespace propter::ground {
+
+/// Each span is the text of one option, such as `size(img,_)=large`. It adds to what the files ask.
+struct Request {
+  std::vector<Span> queries;
+  std::vector<Span> evidence;
+  std::vector<Span> interventions;
+  std::vector<Span> after;
+  /// Atoms, or patterns with a blank, that each evaluation may observe or force in its own way.
+  std::vector<Span> observable;
+  std::vector<Span> forcible;
+  /// Fold no atom away, however certain: any of them may be forced, listed or drawn.
+  bool keep_all = false;
+};
+
+/// A query or an observation. A certain one may be `always` or `never`, so it carries its own name.
+struct NamedLiteral {
+  Literal literal;
+  std::string name;  ///< of the literal: `p(a)` or `\+p(a)`
+  Span span;
+};
+
+/// One value of a variable, and the literals that hold when it has that value.
+struct Value {
+  std::string name;  ///< `true`, `false`, `large`
+  std::vector<Literal> literals;
+};
+
+/// An atom or a many-valued variable, with the values that are asked about.
+struct Variable {
+  std::string name;  ///< `treated`, `size(img,_)`
+  std::vector<Value> values;
+  Span span;
+};
+
+/// The literals of a forced value are on derived atoms that the front end has not folded into their users.
+struct Question {
+  std::vector<NamedLiteral> queries;    ///< about the world after the interventions
+  std::vector<NamedLiteral> evidence;   ///< about the actual world, as the program's constraints are
+  std::vector<NamedLiteral> after;      ///< conditions on the world after the interventions
+  std::vector<Variable> interventions;  ///< one value each, or all for `=*`
+  std::vector<Variable> observable;     ///< all values, in the order of the request
+  std::vector<Variable> forcible;
+};
+
+/// Where a neural choice gets its weights. Calls with equal network and inputs share one output.
+struct NeuralCall {
+  ChoiceId choice;
+  std::string network;
+  std::vector<std::string> inputs;    ///< terms, as text
+  std::vector<std::string> outcomes;  ///< empty for a fact, whose chance is the network's one output
+};
+
+/// What a front end returns.
+struct Grounding {
+  Program program;
+  Question question;
+  std::vector<NeuralCall> neural_calls;
+};
+
+}  // namespace propter::ground
