@@ -42,6 +42,12 @@ struct Variable {
   Span span;
 };
 
+/// What is gained if the literal holds.
+struct Utility {
+  NamedLiteral condition;
+  double value = 0;
+};
+
 /// The literals of a forced value are on derived atoms that the front end has not folded into their users.
 struct Question {
   std::vector<NamedLiteral> queries;    ///< about the world after the interventions
@@ -50,6 +56,7 @@ struct Question {
   std::vector<Variable> interventions;  ///< one value each, or all for `=*`
   std::vector<Variable> observable;     ///< all values, in the order of the request
   std::vector<Variable> forcible;
+  std::vector<Utility> utilities;
 };
 
 /// Where a neural choice gets its weights. Calls with equal network and inputs share one output.
@@ -60,11 +67,27 @@ struct NeuralCall {
   std::vector<std::string> outcomes;  ///< empty for a fact, whose chance is the network's one output
 };
 
+struct LearntHead {
+  std::string annotation;  ///< as written: `t(_)`, `t(0.3)`, or a fixed `0.3`
+  std::string atom;        ///< with the clause's variables: `smokes(X)`
+  bool learnt = true;
+  bool has_start = false;  ///< otherwise its weight in the program is just an even share
+};
+
+/// Choices that share their learnt weights: outcome i of each is head i. `t(_,X)` gives one such clause per X.
+struct LearntClause {
+  Span span;
+  std::vector<LearntHead> heads;
+  std::string body;  ///< empty for a fact
+  std::vector<ChoiceId> choices;
+};
+
 /// What a front end returns.
 struct Grounding {
   Program program;
   Question question;
   std::vector<NeuralCall> neural_calls;
+  std::vector<LearntClause> learnt;
 };
 
 }  // namespace propter::ground
