@@ -17,6 +17,11 @@ propter_stage(causal USES ground)
 propter_stage(search USES ground)
 
 propter_stage(circuit USES base)
+set_source_files_properties(circuit/simd/avx2.cpp circuit/simd/avx512.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(circuit/simd/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(circuit/simd/avx512.cpp PROPERTIES COMPILE_OPTIONS -mavx512f)
+endif()
 
 propter_stage(compile USES ground circuit)
 

@@ -86,6 +86,7 @@ class FlatLists {
   std::span<T> operator[](Id id) { return {items_.data() + offset(id), length(id)}; }
   /// Where the list starts in `items()`.
   [[nodiscard]] std::uint32_t offset(Id id) const { return offsets_[raw(id)]; }
+  [[nodiscard]] std::span<const std::uint32_t> offsets() const { return offsets_; }
   [[nodiscard]] std::span<const T> items() const { return items_; }
   [[nodiscard]] std::span<T> items() { return items_; }
   [[nodiscard]] std::size_t size() const { return offsets_.size() - 1; }
