@@ -6,7 +6,7 @@ propter_stage(term USES base)
 
 propter_stage(ground USES base)
 
-propter_stage(data USES base)
+propter_stage(data USES base LIBRARIES ${PROPTER_LIBCSV} ${PROPTER_UTF8PROC})
 
 propter_stage(problog USES term ground data)
 

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 
 #include "base/format.hpp"
@@ -30,25 +29,39 @@ int write_all(const std::string& path, std::string_view content) {
 
 }  // namespace
 
+InputFile::InputFile(std::string path)
+    : path_(std::move(path)), file_(path_ == "-" ? stdin : std::fopen(path_.c_str(), "rb")) {
+  if (file_ == nullptr) throw file_error("read", path_, errno);
+}
+
+InputFile::~InputFile() {
+  if (file_ != stdin) std::fclose(file_);
+}
+
+bool InputFile::append_to(std::string& text, std::size_t bytes) {
+  const std::size_t before = text.size();
+  text.resize(before + bytes);
+  text.resize(before + std::fread(&text[before], 1, bytes, file_));
+  if (std::ferror(file_) != 0) throw file_error("read", path_, errno);
+  return text.size() == before + bytes;
+}
+
 std::string read_file(const std::string& path, std::size_t max_bytes) {
   const auto too_large = [&] {
     return Error(Failure::input, "InputTooLarge", formatted("{} is larger than {} MiB", path, max_bytes >> 20U));
   };
-  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
-  if (!file) throw file_error("read", path, errno);
+  constexpr std::size_t block = std::size_t{1} << 16U;
+  InputFile file(path);
   std::string text;
   std::error_code unknown_size;
   if (const auto size = std::filesystem::file_size(path, unknown_size); !unknown_size) {
     if (size > max_bytes) throw too_large();
-    text.reserve(size);
+    text.reserve(size + block);
   }
-  char block[1U << 16U];
-  while (const std::size_t bytes = std::fread(block, 1, sizeof block, file.get())) {
-    if (text.size() + bytes > max_bytes) throw too_large();
-    text.append(block, bytes);
+  for (bool more = true; more;) {
+    more = file.append_to(text, block);
+    if (text.size() > max_bytes) throw too_large();
   }
-  if (std::ferror(file.get()) != 0) throw file_error("read", path, errno);
   return text;
 }
 
