@@ -82,6 +82,11 @@ class FlatLists {
     return static_cast<Id>(offsets_.size() - 2);
   }
 
+  void clear() {
+    offsets_.resize(1);
+    items_.clear();
+  }
+
   std::span<const T> operator[](Id id) const { return {items_.data() + offset(id), length(id)}; }
   std::span<T> operator[](Id id) { return {items_.data() + offset(id), length(id)}; }
   /// Where the list starts in `items()`.
