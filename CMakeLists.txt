@@ -19,6 +19,7 @@ include(cmake/dependencies.cmake)
 include(cmake/stage.cmake)
 
 add_subdirectory(src)
+add_subdirectory(cli)
 
 if(PROPTER_TESTS)
   enable_testing()

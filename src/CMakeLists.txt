@@ -34,3 +34,11 @@ propter_stage(stats USES data)
 propter_stage(report USES ground)
 
 propter_stage(tasks USES problog foc causal search compile sample neural stats report)
+
+# What other programs link: the stages, with only the public headers in sight.
+add_library(propter_api INTERFACE)
+add_library(propter::propter ALIAS propter_api)
+set_target_properties(propter_api PROPERTIES EXPORT_NAME propter)
+target_link_libraries(propter_api INTERFACE $<LINK_ONLY:propter_tasks>)
+target_include_directories(propter_api INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(propter_api INTERFACE cxx_std_20)

@@ -7,9 +7,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "base/format.hpp"
 #include "propter/error.hpp"
+#include "propter/output_file.hpp"
 
 namespace propter {
 namespace {
@@ -17,14 +19,6 @@ namespace {
 Error file_error(std::string_view action, const std::string& path, int code) {
   return {Failure::input, "ProbLogError",
           formatted("cannot {} {}: {}", action, path, std::generic_category().message(code))};
-}
-
-/// Returns errno, or 0.
-int write_all(const std::string& path, std::string_view content) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return errno;
-  const int code = std::fwrite(content.data(), 1, content.size(), file) == content.size() ? 0 : errno;
-  return std::fclose(file) == 0 ? code : errno;
 }
 
 }  // namespace
@@ -65,23 +59,38 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   return text;
 }
 
-void write_file(const std::string& path, std::string_view content) {
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   std::error_code missing;
-  // A device or a pipe cannot be replaced.
-  if (std::filesystem::is_other(path, missing)) {
-    if (const int code = write_all(path, content)) throw file_error("write", path, code);
-    return;
+  if (!std::filesystem::is_other(path_, missing)) {
+    static std::atomic<unsigned> serial{0};
+    target_ = std::filesystem::is_symlink(path_, missing) ? std::filesystem::weakly_canonical(path_, missing).string()
+                                                          : path_;
+    partial_ = formatted("{}.{}-{}.partial", target_, getpid(), serial++);
   }
-  const std::string target =
-      std::filesystem::is_symlink(path, missing) ? std::filesystem::weakly_canonical(path, missing).string() : path;
-  static std::atomic<unsigned> serial{0};
-  const std::string partial = formatted("{}.{}-{}.partial", target, getpid(), serial++);
-  int code = write_all(partial, content);
-  if (code == 0 && std::rename(partial.c_str(), target.c_str()) != 0) code = errno;
-  if (code != 0) {
-    std::remove(partial.c_str());
-    throw file_error("write", path, code);
-  }
+  file_ = std::fopen((partial_.empty() ? path_ : partial_).c_str(), "wb");
+  if (file_ == nullptr) throw file_error("write", path_, errno);
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  if (!partial_.empty()) std::remove(partial_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) throw file_error("write", path_, errno);
+}
+
+void OutputFile::commit() {
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
+      (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0))
+    throw file_error("write", path_, errno);
+  partial_.clear();
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  OutputFile file(path);
+  file.write(content);
+  file.commit();
 }
 
 }  // namespace propter

@@ -1,0 +1,27 @@
+// Ctrl-C and its kin unwind the command, so that it leaves no partial file, and then end the process as usual.
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace propter::cli {
+
+struct Interrupted {};
+
+/// While it lives, a closed pipe or a file size limit is a failed write, and a request to stop is noted for
+/// `throw_if_interrupted`. Its destructor delivers that request. So does a timer, if the unwinding is slow.
+class Signals {
+ public:
+  Signals();
+  ~Signals();
+  Signals(const Signals&) = delete;
+  Signals& operator=(const Signals&) = delete;
+
+  static void throw_if_interrupted();
+
+ private:
+  static constexpr std::array handled{SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGPIPE, SIGXFSZ};
+  std::array<struct sigaction, handled.size()> previous_{};
+};
+
+}  // namespace propter::cli

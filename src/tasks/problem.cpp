@@ -1,0 +1,95 @@
+#include "tasks/problem.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+
+namespace propter::tasks {
+
+ground::Grounding ground_structure(Call& call, const Question& question, const Scope& scope) {
+  call.budget.enter("grounding");
+  const ground::Request request{.queries = call.add_texts("--query", question.queries),
+                                .evidence = call.add_texts("--evidence", question.evidence),
+                                .interventions = call.add_texts("--intervene", question.interventions),
+                                .after = call.add_texts("--after", question.after),
+                                .observable = call.add_texts("<observed>", scope.observable),
+                                .forcible = call.add_texts("<forced>", scope.forcible),
+                                .keep_all = scope.keep_all};
+  ground::Grounding grounding = call.program.ground(call.sources, request, scope, call.budget);
+  call.budget.count("ground atoms", static_cast<double>(grounding.program.atoms.size() - 1));
+  call.budget.count("ground rules", static_cast<double>(grounding.program.rules.size()));
+  call.budget.count("ground choices", static_cast<double>(grounding.program.choices.size()));
+  return grounding;
+}
+
+ground::Grounding ground_question(Call& call, const Question& question, const Scope& scope) {
+  ground::Grounding grounding = ground_structure(call, question, scope);
+  if (!grounding.neural_calls.empty()) {
+    const ground::NeuralCall& unbound = grounding.neural_calls.front();
+    throw Diagnostic("UnboundNetwork", formatted("nothing is bound to the network {}", unbound.network),
+                     grounding.program.choices[unbound.choice].span);
+  }
+  return grounding;
+}
+
+Problem pose(ground::Grounding grounding, Construction construction, Budget& budget) {
+  budget.enter("intervening");
+  const auto method = construction == Construction::twin ? causal::Method::twin : causal::Method::single_world;
+  Problem problem{.worlds = causal::intervene(std::move(grounding.program), grounding.question, method, budget),
+                  .question = std::move(grounding.question),
+                  .neural_calls = std::move(grounding.neural_calls)};
+  for (const auto& condition : problem.worlds.conditions) problem.goal.conditions.push_back(condition.literal);
+  for (const auto& query : problem.worlds.queries) problem.goal.queries.push_back(query.literal);
+  return problem;
+}
+
+Problem pose(Call& call, const Question& question, const Scope& scope) {
+  return pose(ground_question(call, question, scope), question.construction, call.budget);
+}
+
+std::vector<Alternative> alternatives(const Problem& problem) {
+  constexpr std::size_t most = 1'000'000;
+  std::vector<Alternative> all(1);
+  for (std::size_t i = 0; i < problem.question.interventions.size(); ++i) {
+    const ground::Variable& variable = problem.question.interventions[i];
+    const ground::ChoiceId setting = problem.worlds.interventions[i];
+    if (setting == none<ground::ChoiceId>) continue;
+    if (all.size() * variable.values.size() > most)
+      throw Diagnostic("InputTooLarge", "the interventions with =* ask for more than a million answers", variable.span);
+    std::vector<Alternative> longer;
+    for (const Alternative& start : all)
+      for (std::uint32_t value = 0; value < variable.values.size(); ++value) {
+        Alternative& next = longer.emplace_back(start);
+        next.forced.emplace_back(variable.name, variable.values[value].name);
+        next.outcomes.push_back(problem.worlds.program.outcome(setting, value));
+      }
+    all = std::move(longer);
+  }
+  return all;
+}
+
+void refuse_alternatives(const ground::Question& grounded, const char* question) {
+  for (const ground::Variable& variable : grounded.interventions)
+    if (variable.values.size() > 1) {
+      Diagnostic refusal("UsageError", formatted("{} needs one value for {}", question, variable.name), variable.span,
+                         formatted("write {}={}, for example", variable.name, variable.values.front().name));
+      refusal.failure = Failure::usage;
+      throw refusal;
+    }
+}
+
+std::vector<Scaled> weigh(const Problem& problem, Budget& budget) {
+  budget.enter("compiling");
+  std::vector<Scaled> weights = compile::weigh(problem.worlds.program, problem.goal, budget);
+  if (weights.front().is_zero()) throw impossible_evidence(problem.worlds, budget);
+  return weights;
+}
+
+std::vector<double> conditional_probabilities(std::span<const Scaled> weights) {
+  std::vector<double> answers;
+  answers.reserve(weights.size() - 1);
+  for (const Scaled joint : weights.subspan(1)) answers.push_back(std::min((joint / weights.front()).value(), 1.0));
+  return answers;
+}
+
+}  // namespace propter::tasks

@@ -1,0 +1,62 @@
+// The steps that all probabilistic questions share, in either language: ground, intervene, set the goal.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/scaled.hpp"
+#include "causal/intervene.hpp"
+#include "compile/compile.hpp"
+#include "tasks/call.hpp"
+
+namespace propter::tasks {
+
+/// Neural choices are left with even weights.
+[[nodiscard]] ground::Grounding ground_structure(Call& call, const Question& question, const Scope& scope = {});
+/// Neural choices get their networks' outputs.
+[[nodiscard]] ground::Grounding ground_question(Call& call, const Question& question, const Scope& scope = {});
+
+/// A question in the form that the back ends take.
+struct Problem {
+  causal::Counterfactual worlds;
+  compile::Goal goal;         ///< the literals of `worlds.conditions` and `worlds.queries`
+  ground::Question question;  ///< as grounded: the variables and values behind the settings
+  std::vector<ground::NeuralCall> neural_calls;
+};
+
+[[nodiscard]] Problem pose(ground::Grounding grounding, Construction construction, Budget& budget);
+[[nodiscard]] Problem pose(Call& call, const Question& question, const Scope& scope = {});
+
+/// One combination of values for the interventions `VARIABLE=*`.
+struct Alternative {
+  std::vector<std::pair<std::string, std::string>> forced;  ///< the names of each variable and its value
+  std::vector<ground::AtomId> outcomes;                     ///< of the `setting` choices
+
+  /// Sets the settings' entries in a row that is laid out as `program.weights.items()`.
+  template <class Row>
+  void select(const ground::Program& program, Row row) const {
+    for (const ground::AtomId outcome : outcomes) {
+      const ground::ChoiceId setting = program.choice_of(outcome);
+      for (std::uint32_t i = 0; i < program.outcome_count(setting); ++i)
+        row[program.weights.offset(setting) + i] = i == program.outcome_index(outcome) ? 1 : 0;
+    }
+  }
+};
+
+/// The last variable changes fastest. Without `=*` there is one, which is empty.
+[[nodiscard]] std::vector<Alternative> alternatives(const Problem& problem);
+/// For the questions that have a single answer. `question` is the command's name.
+void refuse_alternatives(const ground::Question& grounded, const char* question);
+
+/// P(conditions), then P(query and conditions) for each query, under the program's own weights.
+/// Throws if the conditions are impossible.
+[[nodiscard]] std::vector<Scaled> weigh(const Problem& problem, Budget& budget);
+/// The answers, from such weights.
+[[nodiscard]] std::vector<double> conditional_probabilities(std::span<const Scaled> weights);
+
+/// For conditions that have probability 0 under the program's own weights: names a minimal set of them that conflict.
+[[nodiscard]] Diagnostic impossible_evidence(const causal::Counterfactual& worlds, Budget& budget);
+
+}  // namespace propter::tasks
