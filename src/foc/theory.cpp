@@ -1,8 +1,24 @@
 #include "foc/theory.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace propter::foc {
+
+std::optional<Value> Table::find(std::span<const Value> arguments) const {
+  const std::size_t width = arguments.size() + 1;
+  for (std::size_t low = 0, high = cells.size() / width; low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    const auto [wanted, found] = std::mismatch(arguments.begin(), arguments.end(), &cells[middle * width]);
+    if (wanted == arguments.end()) return *found;
+    if (*found < *wanted) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return std::nullopt;
+}
 
 Theory::Theory() {
   types.add({"Bool", Sort::boolean, Domain(0, 1), {"false", "true"}});

@@ -44,6 +44,9 @@ struct Table {
   std::optional<Value> otherwise;  ///< the `else` value; 0 for a predicate that is given in full
   bool full = false;               ///< given with `:=`
   Span span;
+
+  /// The value in the row for these arguments, if there is one.
+  [[nodiscard]] std::optional<Value> find(std::span<const Value> arguments) const;
 };
 
 /// Constructed types bring symbols of their own, whose tables the reader fills in. An accessor's has gaps.

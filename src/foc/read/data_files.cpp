@@ -1,0 +1,135 @@
+#include "foc/read/data_files.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "base/diagnostic.hpp"
+#include "base/format.hpp"
+#include "data/reader.hpp"
+#include "foc/read/tables.hpp"
+
+namespace propter::foc {
+namespace {
+
+/// Also `3.0`, as a spreadsheet may write it.
+std::optional<Value> whole_number(std::string_view text) {
+  Value number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const std::string_view rest(end, text.end());
+  const bool whole = rest.empty() || (rest[0] == '.' && rest.find_first_not_of('0', 1) == std::string_view::npos);
+  return error == std::errc() && whole && Domain(number, number).finite() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+DataFiles::DataFiles(std::span<const DataFile> files, Lexicon& lexicon, Budget& budget)
+    : lexicon_(lexicon), theory_(lexicon.theory()), budget_(budget) {
+  for (const DataFile& source : files) {
+    File file;
+    const auto type = lexicon.find_type(source.name);
+    if (type && !lexicon.find_symbol(source.name)) {
+      file.columns = {*type};
+    } else {
+      file.symbol = lexicon.symbol({.text = source.name});
+      file.columns = theory_.symbols[file.symbol].arguments;
+      file.columns.push_back(theory_.symbols[file.symbol].result);
+    }
+    file.cells = data::read_table(source.path, budget, {.header_is_data = true});
+    if (file.symbol != none<SymbolId> && file.columns.back() == bool_type && file.cells.columns() < file.columns.size())
+      file.columns.pop_back();
+    if (file.cells.columns() != file.columns.size())
+      throw file.cells.header().error(formatted("`{}` takes {} columns, but this file has {}", source.name,
+                                                file.columns.size(), file.cells.columns()));
+    files_.push_back(std::move(file));
+  }
+}
+
+std::optional<Value> DataFiles::value(const File& file, std::size_t row, std::size_t column) const {
+  const Type& type = theory_.types[file.columns[column]];
+  const std::string_view text = file.cells.text(row, column);
+  if (type.sort == Sort::boolean) return data::parse_truth(text);
+  if (type.sort == Sort::element) {
+    const auto element = lexicon_.find_element(unquoted(text));
+    return element && element->type == file.columns[column] ? std::optional(element->value) : std::nullopt;
+  }
+  const std::string digits = file.cells.plain_number(row, column).value_or("");
+  const auto number = type.sort == Sort::real ? theory_.reals.from_decimal(digits) : whole_number(digits);
+  return number && type.domain.contains(*number) ? number : std::nullopt;
+}
+
+/// The first row is a header unless one of its cells is a value of its column's type.
+std::size_t DataFiles::first_row(const File& file) const {
+  for (std::size_t column = 0; file.cells.rows() > 0 && column < file.columns.size(); ++column)
+    if (value(file, 0, column) || file.cells.plain_number(0, column)) return 0;
+  return 1;
+}
+
+void DataFiles::list(TypeId type) {
+  const auto is_own = [&](const File& file) { return file.symbol == none<SymbolId> && file.columns[0] == type; };
+  const bool has_own = std::ranges::any_of(files_, is_own);
+  const auto for_each_cell = [&](const auto& visit) {
+    for (const File& file : files_) {
+      if (has_own && !is_own(file)) continue;
+      const std::size_t first = first_row(file);
+      for (std::size_t column = 0; column < file.columns.size(); ++column)
+        for (std::size_t row = first; file.columns[column] == type && row < file.cells.rows(); ++row) {
+          budget_.poll();
+          visit(file.cells, row, column);
+        }
+    }
+  };
+  Type& listed = theory_.types[type];
+  std::vector<std::string> numbers;
+  std::vector<std::string> names;
+  for_each_cell([&](const data::Table& cells, std::size_t row, std::size_t column) {
+    if (cells.text(row, column).empty()) throw cells.error(row, column, "the cell is empty");
+    names.push_back(unquoted(cells.text(row, column)));
+    if (auto number = cells.plain_number(row, column)) numbers.push_back(std::move(*number));
+  });
+  if (names.empty()) return;
+  listed.listing = listed.span;
+  if (numbers.size() < names.size() && !listed.numeric()) {
+    for (const std::string& name : names) lexicon_.add_element(type, spelt(name), listed.span);
+    return;
+  }
+  const bool whole =
+      std::ranges::all_of(numbers, [](const std::string& text) { return whole_number(text).has_value(); });
+  if (!listed.numeric()) listed.sort = whole ? Sort::integer : Sort::real;
+  std::vector<Value> values;
+  for (const std::string& text : numbers)
+    if (const auto number = listed.sort == Sort::real ? theory_.reals.from_decimal(text) : whole_number(text))
+      values.push_back(*number);
+  listed.domain = Domain(std::move(values));
+}
+
+void DataFiles::give_tables() {
+  for (const File& file : files_) {
+    Table table{.full = true};
+    for (std::size_t row = first_row(file); row < file.cells.rows(); ++row) {
+      budget_.poll();
+      for (std::size_t column = 0; column < file.columns.size(); ++column) {
+        const auto cell = value(file, row, column);
+        if (!cell)
+          throw file.cells.error(row, column,
+                                 formatted("`{}` is not in the type {}", file.cells.text(row, column),
+                                           theory_.types[file.columns[column]].name));
+        table.cells.push_back(*cell);
+      }
+      if (file.symbol != none<SymbolId> && file.columns.size() == theory_.symbols[file.symbol].arguments.size())
+        table.cells.push_back(1);
+    }
+    if (file.symbol == none<SymbolId>) {
+      const Type& type = theory_.types[file.columns[0]];
+      if (Domain(std::move(table.cells)) != type.domain)
+        throw file.cells.header().error(
+            formatted("this file lacks some elements that the text lists in {}", type.name));
+      continue;
+    }
+    table.span = theory_.symbols[file.symbol].span;
+    if (theory_.symbols[file.symbol].is_predicate()) table.otherwise = 0;
+    give(theory_, file.symbol, std::move(table));
+  }
+}
+
+}  // namespace propter::foc
