@@ -60,14 +60,18 @@ class FlatLists {
   template <class Each>
   [[nodiscard]] static FlatLists grouped(std::size_t lists, Each each) {
     FlatLists result;
-    auto& offsets = result.offsets_;
-    offsets.assign(lists + 2, 0);
-    each([&](Id id, const T&) { ++offsets[raw(id) + 2]; });
-    for (std::size_t i = 2; i < offsets.size(); ++i) offsets[i] += offsets[i - 1];
-    result.items_.resize(offsets.back());
-    each([&](Id id, const T& item) { result.items_[offsets[raw(id) + 1]++] = item; });
-    offsets.pop_back();
+    result.regroup(lists, each);
     return result;
+  }
+  /// The same, in place of what was here and in its memory.
+  template <class Each>
+  void regroup(std::size_t lists, Each each) {
+    offsets_.assign(lists + 2, 0);
+    each([&](Id id, const T&) { ++offsets_[raw(id) + 2]; });
+    for (std::size_t i = 2; i < offsets_.size(); ++i) offsets_[i] += offsets_[i - 1];
+    items_.resize(offsets_.back());
+    each([&](Id id, const T& item) { items_[offsets_[raw(id) + 1]++] = item; });
+    offsets_.pop_back();
   }
 
   /// `items` must not point into this container.
