@@ -35,6 +35,8 @@ class Console {
 
   /// Declares `-o FILE`, which sends `out` to that file.
   void offer_output_file();
+  /// `parse` ends by calling it, for options that only make sense together.
+  void after_parsing(std::function<void()> finish) { finishers_.push_back(std::move(finish)); }
   /// Adds the options that every command takes, and reads the command line.
   void parse();
 
@@ -63,6 +65,7 @@ class Console {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool json_ = false;
   std::string output_path_;
+  std::vector<std::function<void()>> finishers_;
   Statistics statistics_;
   Limits limits_;
 };

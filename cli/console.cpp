@@ -56,6 +56,7 @@ void Console::parse() {
   if (limits_.threads > most_threads) throw usage_error("--threads is at most " + std::to_string(most_threads));
   if (statistics) limits_.statistics = &statistics_;
   if (!output_path_.empty() && output_path_ != "-") out.redirect(output_path_);
+  for (const auto& finish : finishers_) finish();
 }
 
 double Console::seconds() const {

@@ -1,5 +1,6 @@
 #include "program_options.hpp"
 
+#include "network_options.hpp"
 #include "terminal.hpp"
 
 namespace propter::cli {
@@ -52,6 +53,7 @@ void declare_question(Console& console, Question& question) {
   options.one_of("--method", question.construction,
                  {{"auto", Construction::single_world}, {"twin", Construction::twin}},
                  "Copy only the atoms that need two values, or all");
+  declare_networks(console, question.networks);
 }
 
 }  // namespace propter::cli

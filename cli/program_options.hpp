@@ -29,7 +29,7 @@ class ProgramOptions {
   Language usual_;
 };
 
-/// Declares `-q`, `-e`, `-i`, `--after` and `--method`.
+/// Declares `-q`, `-e`, `-i`, `--after`, `--method` and the options that bind networks.
 void declare_question(Console& console, Question& question);
 
 }  // namespace propter::cli

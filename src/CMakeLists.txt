@@ -27,7 +27,7 @@ propter_stage(compile USES ground circuit)
 
 propter_stage(sample USES ground)
 
-propter_stage(neural USES ground data)
+propter_stage(neural USES ground data LIBRARIES $<BUILD_INTERFACE:propter_onnxruntime> ${CMAKE_DL_LIBS})
 
 propter_stage(stats USES data)
 

@@ -11,6 +11,7 @@
 
 #include "propter/error.hpp"
 #include "propter/limits.hpp"
+#include "propter/networks.hpp"
 
 namespace propter {
 
@@ -62,6 +63,8 @@ struct Question {
   std::vector<std::string> interventions;  ///< `sprinkler=false`, `colour(ball,_)=red`, `colour(ball,_)=*`
   std::vector<std::string> after;          ///< like evidence, but about the world after the interventions
   Construction construction = Construction::single_world;
+  Networks networks;
+  bool file_queries = true;  ///< ask the program's own queries too
 };
 
 }  // namespace propter

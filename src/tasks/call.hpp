@@ -24,6 +24,7 @@ struct Scope {
   bool file_queries = true;     ///< ask the program's own queries too
   bool file_conditions = true;  ///< take its own evidence and interventions too
   bool decisions = false;       ///< allow decisions, and ground the utilities
+  bool learning = false;        ///< allow `t(_)`, and list the learnt clauses
 };
 
 }  // namespace tasks
@@ -36,6 +37,8 @@ struct Program::Data {
   /// The probabilistic reading of the program. `with_request` has the request's texts added to `sources`.
   [[nodiscard]] virtual ground::Grounding ground(const Sources& with_request, const ground::Request& request,
                                                  const tasks::Scope& scope, Budget& budget) const = 0;
+  /// The names of the networks that it declares.
+  [[nodiscard]] virtual std::vector<std::string> networks() const { return {}; }
 
   Language language;
   Sources sources;

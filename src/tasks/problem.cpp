@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "neural/neural.hpp"
 
 namespace propter::tasks {
 
@@ -15,7 +16,10 @@ ground::Grounding ground_structure(Call& call, const Question& question, const S
                                 .observable = call.add_texts("<observed>", scope.observable),
                                 .forcible = call.add_texts("<forced>", scope.forcible),
                                 .keep_all = scope.keep_all};
-  ground::Grounding grounding = call.program.ground(call.sources, request, scope, call.budget);
+  Scope wanted = scope;
+  wanted.file_queries &= question.file_queries;
+  ground::Grounding grounding = call.program.ground(call.sources, request, wanted, call.budget);
+  if (!question.networks.bindings.empty()) neural::require_declared(question.networks, call.program.networks());
   call.budget.count("ground atoms", static_cast<double>(grounding.program.atoms.size() - 1));
   call.budget.count("ground rules", static_cast<double>(grounding.program.rules.size()));
   call.budget.count("ground choices", static_cast<double>(grounding.program.choices.size()));
@@ -24,11 +28,7 @@ ground::Grounding ground_structure(Call& call, const Question& question, const S
 
 ground::Grounding ground_question(Call& call, const Question& question, const Scope& scope) {
   ground::Grounding grounding = ground_structure(call, question, scope);
-  if (!grounding.neural_calls.empty()) {
-    const ground::NeuralCall& unbound = grounding.neural_calls.front();
-    throw Diagnostic("UnboundNetwork", formatted("nothing is bound to the network {}", unbound.network),
-                     grounding.program.choices[unbound.choice].span);
-  }
+  neural::fill_weights(grounding, question.networks, call.budget);
   return grounding;
 }
 

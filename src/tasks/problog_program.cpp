@@ -1,5 +1,8 @@
 #include "tasks/problog_program.hpp"
 
+#include <algorithm>
+
+#include "problog/listing.hpp"
 #include "tasks/problem.hpp"
 
 namespace propter::tasks {
@@ -21,9 +24,18 @@ problog::Environment ProblogProgram::environment(Budget& budget) const {
 
 ground::Grounding ProblogProgram::ground(const Sources& with_request, const ground::Request& request,
                                          const Scope& scope, Budget& budget) const {
-  const problog::Options reading{
-      .file_queries = scope.file_queries, .file_conditions = scope.file_conditions, .decisions = scope.decisions};
+  const problog::Options reading{.file_queries = scope.file_queries,
+                                 .file_conditions = scope.file_conditions,
+                                 .learning = scope.learning,
+                                 .decisions = scope.decisions};
   return problog::ground(clauses, with_request, request, reading, environment(budget), budget);
+}
+
+std::vector<std::string> ProblogProgram::networks() const {
+  std::vector<std::string> names;
+  for (const problog::NetworkUse& use : problog::list_networks(*clauses))
+    if (std::ranges::find(names, use.network) == names.end()) names.push_back(use.network);
+  return names;
 }
 
 std::shared_ptr<Program::Data> load_problog(Sources& sources, std::span<const Span> texts, const LoadOptions& options,

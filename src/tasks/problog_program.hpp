@@ -16,6 +16,7 @@ struct ProblogProgram : Program::Data {
 
   [[nodiscard]] ground::Grounding ground(const Sources& with_request, const ground::Request& request,
                                          const Scope& scope, Budget& budget) const override;
+  [[nodiscard]] std::vector<std::string> networks() const override;
   /// `subquery` spends from the budget, which must outlive the result.
   [[nodiscard]] problog::Environment environment(Budget& budget) const;
 

@@ -1,0 +1,71 @@
+#include "neural/terms.hpp"
+
+#include "data/cell.hpp"
+
+namespace propter::neural {
+namespace {
+
+bool is_quote(char byte) { return byte == '\'' || byte == '"'; }
+
+/// Calls `visit(position, depth)` for each byte; `depth` counts the brackets round it, and is -1 inside quotes.
+template <class Visit>
+void scan_term(std::string_view text, Visit visit) {
+  int depth = 0;
+  char quote = 0;
+  bool escaped = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char byte = text[at];
+    if (quote != 0) {
+      if (byte == quote && !escaped) quote = 0;
+      escaped = byte == '\\' && !escaped;
+      visit(at, -1);
+      continue;
+    }
+    if (is_quote(byte)) quote = byte;
+    if ((byte == ')' || byte == ']') && depth > 0) --depth;
+    visit(at, quote != 0 ? -1 : depth);
+    if (byte == '(' || byte == '[') ++depth;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> split_terms(std::string_view text) {
+  std::vector<std::string> terms;
+  std::size_t start = 0;
+  scan_term(text, [&](std::size_t at, int depth) {
+    if (depth != 0 || text[at] != ',') return;
+    terms.emplace_back(data::trimmed(text.substr(start, at - start)));
+    start = at + 1;
+  });
+  if (!data::trimmed(text).empty()) terms.emplace_back(data::trimmed(text.substr(start)));
+  return terms;
+}
+
+std::string join_terms(std::span<const std::string> terms) {
+  std::string text;
+  for (const std::string& term : terms) text.append(&term == terms.data() ? "" : ",").append(term);
+  return text;
+}
+
+std::optional<Compound> as_compound(std::string_view term) {
+  std::vector<std::size_t> brackets;
+  scan_term(term, [&](std::size_t at, int depth) {
+    if (depth == 0 && std::string_view("()[]").find(term[at]) != std::string_view::npos) brackets.push_back(at);
+  });
+  if (brackets.size() != 2 || brackets[1] + 1 != term.size() || (term.back() == ']') != (brackets[0] == 0)) return {};
+  return Compound{std::string(term.substr(0, brackets[0])),
+                  split_terms(term.substr(brackets[0] + 1, brackets[1] - brackets[0] - 1))};
+}
+
+std::string term_key(std::string_view term) {
+  if (term.size() >= 2 && is_quote(term.front()) && term.find(term.front(), 1) + 1 == term.size())
+    return std::string(term.substr(1, term.size() - 2));
+  std::string key;
+  scan_term(term, [&](std::size_t at, int depth) {
+    if (depth <= 0 || term[at] != ' ') key += term[at];
+  });
+  return key;
+}
+
+}  // namespace propter::neural

@@ -1,0 +1,25 @@
+// The little structure that networks need to see in the text of a term.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace propter::neural {
+
+/// Cuts at the commas that are outside brackets and quotes.
+[[nodiscard]] std::vector<std::string> split_terms(std::string_view text);
+[[nodiscard]] std::string join_terms(std::span<const std::string> terms);
+
+struct Compound {
+  std::string name;  ///< empty for a list
+  std::vector<std::string> arguments;
+};
+[[nodiscard]] std::optional<Compound> as_compound(std::string_view term);
+
+/// Equal for the ways that people type one term: `f(a, b)` and `f(a,b)`; `'a.png'` and `a.png`.
+[[nodiscard]] std::string term_key(std::string_view term);
+
+}  // namespace propter::neural
