@@ -14,7 +14,7 @@ propter_stage(foc USES ground data)
 
 propter_stage(causal USES ground)
 
-propter_stage(search USES ground)
+propter_stage(search USES ground LIBRARIES ${PROPTER_CADICAL})
 
 propter_stage(circuit USES base)
 set_source_files_properties(circuit/simd/avx2.cpp circuit/simd/avx512.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

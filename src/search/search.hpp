@@ -27,6 +27,8 @@ struct Model {
 struct Settings {
   /// CaDiCaL takes over a search that needs only clauses once it has met this many conflicts.
   std::uint64_t handover_conflicts = 100'000;
+  /// `minimise` works from below and from above in turns, which start at this many conflicts and double.
+  std::uint64_t first_turn_conflicts = 1000;
 };
 
 [[nodiscard]] std::optional<Model> find_model(const ground::Program& program, Budget& budget,
