@@ -1,0 +1,1 @@
+"""Benchmarks that run Propter beside its peers and check every answer."""

@@ -1,0 +1,1 @@
+"""Model expansion, beside clingo and IDP-Z3."""
