@@ -29,7 +29,7 @@ propter_stage(sample USES ground)
 
 propter_stage(neural USES ground data LIBRARIES $<BUILD_INTERFACE:propter_onnxruntime> ${CMAKE_DL_LIBS})
 
-propter_stage(stats USES data)
+propter_stage(stats USES data LIBRARIES $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 propter_stage(report USES ground)
 

@@ -8,10 +8,6 @@
 namespace propter::data {
 namespace {
 
-Error error_on_line(const Header& header, std::size_t line, const std::string& message, std::string help) {
-  return {Failure::input, "DataError", message, Place{header.file, line}, std::move(help)};
-}
-
 std::string abridged(std::string_view text) {
   const std::string_view start = first_characters(text, 60);
   return formatted("{}{}", start, start.size() < text.size() ? "..." : "");
@@ -44,7 +40,12 @@ std::size_t Header::require(std::string_view name) const {
 }
 
 Error Header::error(const std::string& message, std::string help) const {
-  return error_on_line(*this, line, message, std::move(help));
+  return error_on(line, message, std::move(help));
+}
+
+Error Header::error_on(std::size_t row_line, const std::string& message, std::string help) const {
+  const auto place = file.empty() ? std::nullopt : std::optional(Place{file, row_line});
+  return {Failure::input, "DataError", message, place, std::move(help)};
 }
 
 double Table::number(std::size_t row, std::size_t column) const {
@@ -95,12 +96,12 @@ Error Table::not_a(std::string_view kind, std::size_t row, std::size_t column, s
 Error Table::error(std::size_t row, std::size_t column, std::string_view problem, std::string help) const {
   const std::string& name = header_->names[column];
   const std::string shown = name.empty() ? std::to_string(column + 1) : abridged(name);
-  return error_on_line(*header_, line(row), formatted("row {}, column {}: {}", line(row), shown, problem),
+  return header_->error_on(line(row), formatted("row {}, column {}: {}", line(row), shown, problem),
                        std::move(help));
 }
 
 Error Table::row_error(std::size_t row, std::string_view problem, std::string help) const {
-  return error_on_line(*header_, line(row), formatted("row {}: {}", line(row), problem), std::move(help));
+  return header_->error_on(line(row), formatted("row {}: {}", line(row), problem), std::move(help));
 }
 
 }  // namespace propter::data

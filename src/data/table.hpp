@@ -15,7 +15,7 @@
 namespace propter::data {
 
 struct Header {
-  std::string file;
+  std::string file;  ///< empty for columns that come from no file
   std::size_t line = 1;
   std::vector<std::string> names;
   DecimalMark decimal_mark = DecimalMark::presumably_point;
@@ -25,6 +25,7 @@ struct Header {
   /// The same, but a missing column is an error that lists those there are.
   [[nodiscard]] std::size_t require(std::string_view name) const;
   [[nodiscard]] Error error(const std::string& message, std::string help = {}) const;
+  [[nodiscard]] Error error_on(std::size_t row_line, const std::string& message, std::string help = {}) const;
 };
 
 /// Consecutive rows of a file, each with a cell per column. Cells are converted on demand, on any thread.
