@@ -1,6 +1,7 @@
 #include "propter/prob.hpp"
 
 #include "answer_text.hpp"
+#include "model_options.hpp"
 #include "program_options.hpp"
 
 namespace propter::cli {
@@ -54,17 +55,25 @@ void run_prob(Console& console) {
   bool combine = false;
   bool as_prolog = false;
   declare_question(console, question);
+  ModelOptions compiled(console, input, question);
   console.options.flag("--combine", combine, "Read several ProbLog files as one program, not one by one");
   console.options.one_of("--format", as_prolog, {{"text", false}, {"prolog", true}}, "The layout of the answers");
   console.offer_output_file();
   console.parse();
 
-  const auto answer = [&](const Program& program, const std::string& file) {
-    const std::vector<Answer> answers = prob(program, question, console.limits());
+  const auto write = [&](const std::string& file, const std::vector<Answer>& answers) {
     if (console.json())
       write_answers_json(console.out, answers, file);
     else
       write_answers_text(console.out, answers, as_prolog);
+  };
+  if (compiled.apply())
+    return compiled.answer([&](const std::string& picture, const std::vector<Answer>& answers) {
+      if (!console.json() && !picture.empty()) console.out << "Results for " << picture << ":\n";
+      write(picture, answers);
+    });
+  const auto answer = [&](const Program& program, const std::string& file) {
+    write(file, prob(program, question, console.limits()));
   };
   if (combine || input.files.size() <= 1 || input.language() == Language::foc) return answer(input.load(), "");
   for (const std::string& file : input.files) {

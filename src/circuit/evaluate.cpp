@@ -107,9 +107,10 @@ class Block {
       std::fill_n(answers, queries, not_a_number);
       return;
     }
+    const double largest = !batch_.capped ? HUGE_VAL : batch_.logarithms ? 0 : 1;
     for (std::size_t query = 0; query < queries; ++query) {
       const Number quotient = output(1 + query, lane) / evidence;
-      answers[query] = batch_.logarithms ? logarithm(quotient) : plain(quotient);
+      answers[query] = std::min(batch_.logarithms ? logarithm(quotient) : plain(quotient), largest);
     }
   }
 
@@ -218,7 +219,7 @@ void evaluate(const Circuit& circuit, const Batch& batch, Budget& budget) {
       (1 + 2 * batch.directions);
   const std::size_t blocks = (batch.rows + block_rows - 1) / block_rows;
   const std::size_t parts = std::min({max_parts, blocks, batch.rows * work_per_row / work_per_part});
-  if (parts < 2) return Worker(circuit, batch, budget).run(0, 0, batch.rows);
+  if (parts < 2 || !batch.threaded) return Worker(circuit, batch, budget).run(0, 0, batch.rows);
 
   std::vector<Worker> workers(std::min<std::size_t>(parts, budget.threads()), Worker(circuit, batch, budget));
   const auto first_row = [&](std::size_t part) { return std::min(batch.rows, blocks * part / parts * block_rows); };

@@ -62,6 +62,8 @@ struct Batch {
   /// Called once per row and direction.
   std::function<void(const Gradient&)> store;
 
+  bool capped = true;    ///< an answer that rounding took above 1 is 1
+  bool threaded = true;  ///< may use the budget's threads
   Instructions instructions = Instructions::best;
 };
 

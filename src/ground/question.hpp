@@ -72,6 +72,7 @@ struct LearntHead {
   std::string atom;        ///< with the clause's variables: `smokes(X)`
   bool learnt = true;
   bool has_start = false;  ///< otherwise its weight in the program is just an even share
+  double start = 0;        ///< that weight, also where the clause has no instance
 };
 
 /// Choices that share their learnt weights: outcome i of each is head i. `t(_,X)` gives one such clause per X.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/diagnostic.hpp"
 #include "base/ids.hpp"
 #include "ground/question.hpp"
 #include "propter/networks.hpp"
@@ -21,6 +22,8 @@ namespace propter::neural {
 
 /// Puts those chances into the program.
 void fill_weights(ground::Grounding& grounding, const Networks& networks, Budget& budget);
+
+[[nodiscard]] Diagnostic unbound_network(const ground::NeuralCall& call);
 
 /// Throws if `networks` has settings for a name that is not declared, since they would silently do nothing.
 void require_declared(const Networks& networks, std::span<const std::string> declared);

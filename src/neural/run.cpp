@@ -15,7 +15,6 @@ namespace propter::neural {
 namespace {
 
 constexpr std::size_t calls_per_batch = 256;
-constexpr std::size_t max_embedding_depth = 256;
 
 struct Call {
   std::string network;
@@ -26,16 +25,11 @@ struct Call {
     return {"NetworkError", formatted("network {} on input {}: {}", network, join_terms(inputs), problem), span,
             std::move(help)};
   }
+  [[nodiscard]] Diagnostic unbound() const {
+    return error("the network is not bound",
+                 formatted("pass --network {0}=FILE.onnx or --outputs {0}=FILE.csv (in Python, use bind)", network));
+  }
 };
-
-/// `tensor(nn(NETWORK,[INPUTS]))`, the term that nn/3 makes.
-std::optional<Call> as_embedding(const std::string& term, Span span) {
-  const auto tensor = term.starts_with("tensor(nn(") ? as_compound(term) : std::nullopt;
-  const auto call = tensor && tensor->arguments.size() == 1 ? as_compound(tensor->arguments[0]) : std::nullopt;
-  auto inputs = call && call->arguments.size() == 2 ? as_compound(call->arguments[1]) : std::nullopt;
-  if (!inputs) return std::nullopt;
-  return Call{call->arguments[0], std::move(inputs->arguments), span};
-}
 
 class Runner {
  public:
@@ -62,9 +56,7 @@ class Runner {
   [[nodiscard]] const Binding& binding(const Call& call) const {
     const auto found = networks_.bindings.find(call.network);
     if (found != networks_.bindings.end() && found->second.network) return found->second;
-    throw call.error(
-        "the network is not bound",
-        formatted("pass --network {0}=FILE.onnx or --outputs {0}=FILE.csv (in Python, use bind)", call.network));
+    throw call.unbound();
   }
 
  private:
@@ -77,7 +69,8 @@ class Runner {
     std::map<std::string, std::vector<Call>> by_network;
     for (const Call& call : batch)
       for (const std::string& term : call.inputs)
-        if (const auto embedding = as_embedding(term, call.span)) by_network[embedding->network].push_back(*embedding);
+        if (const auto embedding = as_embedding(term))
+          by_network[embedding->name].push_back({embedding->name, embedding->arguments, call.span});
     if (!by_network.empty() && depth > max_embedding_depth)
       throw batch[0].error(formatted("embeddings are nested more than {} deep", max_embedding_depth));
     for (const auto& [network, calls] : by_network) run(calls, {}, depth);
@@ -88,8 +81,9 @@ class Runner {
     std::vector<CallTerms> terms;
     for (const Call& call : batch) terms.push_back(call.inputs);
     const auto item = [&](const std::string& term) {
-      const auto embedding = as_embedding(term, {});
-      return embedding ? Item{Item::Kind::plain, {}, output(*embedding, {})} : inputs_.item(term);
+      const auto embedding = as_embedding(term);
+      return embedding ? Item{Item::Kind::plain, {}, output({embedding->name, embedding->arguments}, {})}
+                       : inputs_.item(term);
     };
     Tensor result;
     try {
@@ -158,6 +152,8 @@ void fill_weights(ground::Grounding& grounding, const Networks& networks, Budget
   for (const std::uint32_t call : chances.ids())
     std::ranges::copy(chances[call], grounding.program.weights[grounding.neural_calls[call].choice].begin());
 }
+
+Diagnostic unbound_network(const ground::NeuralCall& call) { return Call{call.network, call.inputs}.unbound(); }
 
 void require_declared(const Networks& networks, std::span<const std::string> declared) {
   for (const auto& [name, binding] : networks.bindings) {

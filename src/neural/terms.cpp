@@ -58,6 +58,34 @@ std::optional<Compound> as_compound(std::string_view term) {
                   split_terms(term.substr(brackets[0] + 1, brackets[1] - brackets[0] - 1))};
 }
 
+std::optional<Compound> as_embedding(std::string_view term) {
+  const auto tensor = term.starts_with("tensor(nn(") ? as_compound(term) : std::nullopt;
+  const auto call = tensor && tensor->arguments.size() == 1 ? as_compound(tensor->arguments[0]) : std::nullopt;
+  auto inputs = call && call->arguments.size() == 2 ? as_compound(call->arguments[1]) : std::nullopt;
+  if (!inputs) return std::nullopt;
+  return Compound{call->arguments[0], std::move(inputs->arguments)};
+}
+
+std::vector<std::string> with_input_replaced(std::vector<std::string> inputs, std::string_view term,
+                                             std::string_view replacement, std::size_t depth) {
+  for (std::string& input : inputs) {
+    if (term_key(input) == term_key(term)) {
+      input = replacement;
+    } else if (const auto embedding = depth < max_embedding_depth ? as_embedding(input) : std::nullopt) {
+      const auto replaced = with_input_replaced(embedding->arguments, term, replacement, depth + 1);
+      if (replaced != embedding->arguments)
+        input = "tensor(nn(" + embedding->name + ",[" + join_terms(replaced) + "]))";
+    }
+  }
+  return inputs;
+}
+
+std::string quoted_atom(std::string_view text) {
+  std::string atom = "'";
+  for (const char byte : text) atom.append(byte == '\'' || byte == '\\' ? "\\" : "").push_back(byte);
+  return atom + "'";
+}
+
 std::string term_key(std::string_view term) {
   if (term.size() >= 2 && is_quote(term.front()) && term.find(term.front(), 1) + 1 == term.size())
     return std::string(term.substr(1, term.size() - 2));

@@ -19,6 +19,14 @@ struct Compound {
 };
 [[nodiscard]] std::optional<Compound> as_compound(std::string_view term);
 
+inline constexpr std::size_t max_embedding_depth = 256;
+/// The network and the inputs in `tensor(nn(NETWORK,[INPUTS]))`, the term that nn/3 makes.
+[[nodiscard]] std::optional<Compound> as_embedding(std::string_view term);
+/// Also inside embeddings.
+[[nodiscard]] std::vector<std::string> with_input_replaced(std::vector<std::string> inputs, std::string_view term,
+                                                           std::string_view replacement, std::size_t depth = 0);
+[[nodiscard]] std::string quoted_atom(std::string_view text);
+
 /// Equal for the ways that people type one term: `f(a, b)` and `f(a,b)`; `'a.png'` and `a.png`.
 [[nodiscard]] std::string term_key(std::string_view term);
 
