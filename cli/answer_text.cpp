@@ -9,6 +9,25 @@ std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
+std::string with_point(std::string number) {
+  if (number.find_first_not_of("-0123456789") == std::string::npos) number += ".0";
+  return number;
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+  std::string text;
+  for (const std::string& item : items) text.append(&item == items.data() ? "" : separator).append(item);
+  return text;
+}
+
+void write_program(Console& console, std::string_view text) {
+  Json json(console.out);
+  if (console.json())
+    json.object([&] { json.field("program", text); });
+  else
+    console.out << text;
+}
+
 void write_table(Output& out, const AtomValues& values, std::size_t value_width) {
   if (values.empty()) out << '\n';
   std::size_t widest = 0;

@@ -8,6 +8,14 @@ namespace propter::cli {
 extern const Command prob_command;
 extern const Command compile_command;
 extern const Command materialize_command;
+extern const Command why_command;
+extern const Command mpe_command;
+extern const Command map_command;
+extern const Command lfi_command;
+extern const Command dt_command;
+extern const Command ground_command;
+extern const Command explain_command;
+extern const Command transform_command;
 
 std::span<const Command* const> commands() {
   // clang-format off
@@ -15,6 +23,14 @@ std::span<const Command* const> commands() {
       &prob_command,
       &compile_command,
       &materialize_command,
+      &why_command,
+      &mpe_command,
+      &map_command,
+      &lfi_command,
+      &dt_command,
+      &ground_command,
+      &explain_command,
+      &transform_command,
   };
   // clang-format on
   return all;

@@ -104,6 +104,13 @@ void Options::list(const char* names, const char* placeholder, std::vector<std::
   each(names, placeholder, read, help);
 }
 
+void Options::ignore_flags(const char* names) { parser_->declared(parser_->app.add_flag(names)); }
+
+void Options::ignore_values(const char* names) {
+  each(
+      names, "", [](const std::string&) {}, "");
+}
+
 void Options::positional(const char* placeholder, std::vector<std::string>& target, const char* help) {
   const auto read = [&target](const CLI::results_t& values) {
     target = values;

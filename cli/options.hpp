@@ -77,6 +77,9 @@ class Options {
   void list(const char* names, const char* placeholder, std::vector<std::string>& target, const char* help);
   /// Calls `read` with the value of each use.
   void each(const char* names, const char* placeholder, std::function<void(const std::string&)> read, const char* help);
+  /// Accepts options that another system has, and that change nothing here.
+  void ignore_flags(const char* names);
+  void ignore_values(const char* names);
   /// The arguments that are no options.
   void positional(const char* placeholder, std::vector<std::string>& target, const char* help);
   /// Makes the last declared option or positional argument obligatory.

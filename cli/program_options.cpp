@@ -9,12 +9,9 @@ namespace {
 void declare_problog_options(Options& options, LoadOptions& settings) {
   options.value("-a,--arg", "TEXT", settings.arguments, "An item of the list that cmd_args/1 gives");
   options.value("-L,--library", "FOLDER", settings.library_paths, "Look for libraries here too");
-  static bool ignored = false;
-  options.flag(
-      "--logspace,--nologspace,--propagate-evidence,--dont-propagate-evidence,--propagate-weights,--unbuffered",
-      ignored, "");
-  options.each(
-      "-k,--knowledge,--recursion-limit", "NAME", [](const std::string&) {}, "");
+  options.ignore_flags(
+      "--logspace,--nologspace,--propagate-evidence,--dont-propagate-evidence,--propagate-weights,--unbuffered");
+  options.ignore_values("-k,--knowledge,--recursion-limit,-c,--convergence");
 }
 
 }  // namespace

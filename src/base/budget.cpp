@@ -127,6 +127,8 @@ void Budget::reserve(std::size_t bytes) {
   }
 }
 
+std::size_t Budget::memory_limit() const { return state_->memory_limit(); }
+
 std::size_t Budget::memory_left() const {
   const std::size_t limit = state_->memory_limit();
   return limit - std::min(limit, resident_bytes());

@@ -26,6 +26,7 @@ class Budget {
   /// Call before taking a large block of memory at once.
   void reserve(std::size_t bytes);
 
+  [[nodiscard]] std::size_t memory_limit() const;
   [[nodiscard]] std::size_t memory_left() const;
   [[nodiscard]] unsigned threads() const;
 

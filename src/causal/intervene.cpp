@@ -186,4 +186,11 @@ Counterfactual intervene(Program program, const Question& question, Method metho
   return result;
 }
 
+Counterfactual make_observable(Program program, std::span<const Literal> literals, Budget& budget) {
+  Question question;
+  for (const Literal literal : literals)
+    question.observable.push_back({.values = {{"true", {literal}}, {"false", {~literal}}}});
+  return intervene(std::move(program), question, Method::single_world, budget);
+}
+
 }  // namespace propter::causal

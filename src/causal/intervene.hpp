@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/budget.hpp"
@@ -47,5 +48,10 @@ struct Counterfactual {
 /// Linear time. Throws a diagnostic if two interventions force an atom both ways.
 [[nodiscard]] Counterfactual intervene(ground::Program program, const ground::Question& question, Method method,
                                        Budget& budget);
+
+/// The program with each of the literals made observable. The outcomes of its setting say that it holds, that it
+/// does not, and nothing.
+[[nodiscard]] Counterfactual make_observable(ground::Program program, std::span<const ground::Literal> literals,
+                                             Budget& budget);
 
 }  // namespace propter::causal

@@ -208,6 +208,14 @@ class Worker {
   std::optional<Block<Scaled>> scaled_;
 };
 
+std::vector<Scaled> node_values(const Circuit& circuit, std::span<const double> weights) {
+  std::vector<Scaled> values(circuit.node_count());
+  values[raw(one)] = Scaled(1);
+  for (std::size_t input = 0; input < weights.size(); ++input) values[first_input + input] = Scaled(weights[input]);
+  forward_pass<OneRow<Scaled>>(wiring_of(circuit), values.data());
+  return values;
+}
+
 }  // namespace
 
 void evaluate(const Circuit& circuit, const Batch& batch, Budget& budget) {
@@ -229,14 +237,18 @@ void evaluate(const Circuit& circuit, const Batch& batch, Budget& budget) {
 }
 
 std::vector<Scaled> outputs(const Circuit& circuit, std::span<const double> weights) {
-  std::vector<Scaled> values(circuit.node_count());
-  values[raw(one)] = Scaled(1);
-  for (std::size_t input = 0; input < weights.size(); ++input) values[first_input + input] = Scaled(weights[input]);
-  forward_pass<OneRow<Scaled>>(wiring_of(circuit), values.data());
+  const std::vector<Scaled> values = node_values(circuit, weights);
   std::vector<Scaled> result;
   result.reserve(circuit.outputs.size());
   for (const NodeId output : circuit.outputs) result.push_back(values[raw(output)]);
   return result;
+}
+
+std::vector<Scaled> derivatives(const Circuit& circuit, std::span<const double> weights) {
+  std::vector<Scaled> adjoints(circuit.node_count());
+  adjoints[raw(circuit.outputs.front())] = Scaled(1);
+  reverse_pass<OneRow<Scaled>>(wiring_of(circuit), node_values(circuit, weights).data(), adjoints.data());
+  return {adjoints.begin() + first_input, adjoints.begin() + circuit.first_sum()};
 }
 
 Expectation expected_counts(const Circuit& circuit, std::span<const std::uint32_t> choice_sizes,

@@ -73,6 +73,9 @@ void evaluate(const Circuit& circuit, const Batch& batch, Budget& budget);
 /// The outputs themselves, for one row.
 [[nodiscard]] std::vector<Scaled> outputs(const Circuit& circuit, std::span<const double> weights);
 
+/// The plain derivative of output 0 with respect to each input, for one row.
+[[nodiscard]] std::vector<Scaled> derivatives(const Circuit& circuit, std::span<const double> weights);
+
 struct Expectation {
   /// Per input: the sum over the rows of P(outcome | the row's evidence).
   std::vector<double> counts;

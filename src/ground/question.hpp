@@ -59,6 +59,9 @@ struct Question {
   std::vector<Utility> utilities;
 };
 
+/// Replaces the program's constraints by a condition for each sentence that they come from.
+[[nodiscard]] std::vector<NamedLiteral> take_constraints(Program& program);
+
 /// Where a neural choice gets its weights. Calls with equal network and inputs share one output.
 struct NeuralCall {
   ChoiceId choice;
@@ -71,6 +74,7 @@ struct LearntHead {
   std::string annotation;  ///< as written: `t(_)`, `t(0.3)`, or a fixed `0.3`
   std::string atom;        ///< with the clause's variables: `smokes(X)`
   bool learnt = true;
+  double weight = 0;       ///< as in the program, also if the clause has no ground instance
   bool has_start = false;  ///< otherwise its weight in the program is just an even share
   double start = 0;        ///< that weight, also where the clause has no instance
 };

@@ -1,33 +1,14 @@
 // Which few observations make the evidence impossible.
 #include <algorithm>
-#include <map>
 
 #include "base/format.hpp"
+#include "tasks/attempt.hpp"
 #include "tasks/problem.hpp"
 
 namespace propter::tasks {
 namespace {
 
 using ground::NamedLiteral;
-
-/// Replaces the constraints by a condition for each sentence that they come from, so that these can be left out too.
-std::vector<NamedLiteral> constraints_as_conditions(ground::Program& program) {
-  const auto constraints = std::exchange(program.constraints, {});
-  const auto spans = std::exchange(program.constraint_spans, {});
-  std::vector<NamedLiteral> conditions;
-  std::map<std::uint32_t, ground::AtomId> violated;
-  for (const ground::ConstraintId constraint : constraints.ids()) {
-    const auto [entry, is_new] = violated.try_emplace(spans[constraint].begin);
-    if (is_new) {
-      entry->second = program.add_atom();
-      conditions.push_back({{entry->second, false}, "a constraint of the theory", spans[constraint]});
-    }
-    std::vector<ground::Literal> body;
-    for (const ground::Literal literal : constraints[constraint]) body.push_back(~literal);
-    program.add_rule(entry->second, body);
-  }
-  return conditions;
-}
 
 /// `members` and `suspects` together are impossible, and each member is needed for that.
 struct Conflict {
@@ -89,18 +70,10 @@ Diagnostic describe(Conflict conflict) {
 Diagnostic impossible_evidence(const causal::Counterfactual& worlds, Budget& budget) {
   budget.enter("explaining the impossible evidence");
   ground::Program program = worlds.program;
-  Conflict conflict{.suspects = constraints_as_conditions(program)};
+  Conflict conflict{.suspects = ground::take_constraints(program)};
   conflict.suspects.insert(conflict.suspects.end(), worlds.conditions.begin(), worlds.conditions.end());
   // Part of the evidence can be much harder than all of it. A longer list is better than no message.
-  Budget patience(
-      {.timeout_seconds = 5, .threads = budget.threads(), .on_progress = [&](const Progress&) { budget.poll(); }});
-  try {
-    narrow(conflict, program, patience);
-  } catch (const Error& error) {
-    if (error.failure != Failure::limit) throw;
-  } catch (const Diagnostic& diagnostic) {
-    if (diagnostic.failure != Failure::limit) throw;
-  }
+  finishes_within(5, budget, [&](Budget& patience) { narrow(conflict, program, patience); });
   return describe(std::move(conflict));
 }
 

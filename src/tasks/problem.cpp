@@ -78,6 +78,18 @@ void refuse_alternatives(const ground::Question& grounded, const char* question)
     }
 }
 
+Problem pose_single(Call& call, const Question& question, const char* name, const Scope& scope) {
+  Problem problem = pose(call, question, scope);
+  refuse_alternatives(problem.question, name);
+  causal::Counterfactual& worlds = problem.worlds;
+  for (ground::NamedLiteral& constraint : ground::take_constraints(worlds.program)) {
+    problem.goal.conditions.push_back(constraint.literal);
+    worlds.conditions.push_back(std::move(constraint));
+  }
+  worlds.origins.resize(worlds.program.atoms.size(), {none<ground::AtomId>});
+  return problem;
+}
+
 std::vector<Scaled> weigh(const Problem& problem, Budget& budget) {
   budget.enter("compiling");
   std::vector<Scaled> weights = compile::weigh(problem.worlds.program, problem.goal, budget);
@@ -90,6 +102,11 @@ std::vector<double> conditional_probabilities(std::span<const Scaled> weights) {
   answers.reserve(weights.size() - 1);
   for (const Scaled joint : weights.subspan(1)) answers.push_back(std::min((joint / weights.front()).value(), 1.0));
   return answers;
+}
+
+Diagnostic undefined_query(const ground::NamedLiteral& query) {
+  return {"NegativeCycle", formatted("a cycle through negation leaves {} undefined in some world", query.name),
+          query.span};
 }
 
 }  // namespace propter::tasks

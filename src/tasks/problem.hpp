@@ -50,6 +50,9 @@ struct Alternative {
 /// For the questions that have a single answer. `question` is the command's name.
 void refuse_alternatives(const ground::Question& grounded, const char* question);
 
+/// For such a question: refuses `=*`, and turns the program's constraints into conditions.
+[[nodiscard]] Problem pose_single(Call& call, const Question& question, const char* name, const Scope& scope = {});
+
 /// P(conditions), then P(query and conditions) for each query, under the program's own weights.
 /// Throws if the conditions are impossible.
 [[nodiscard]] std::vector<Scaled> weigh(const Problem& problem, Budget& budget);
@@ -58,5 +61,8 @@ void refuse_alternatives(const ground::Question& grounded, const char* question)
 
 /// For conditions that have probability 0 under the program's own weights: names a minimal set of them that conflict.
 [[nodiscard]] Diagnostic impossible_evidence(const causal::Counterfactual& worlds, Budget& budget);
+
+/// For a query that is neither true nor false in a world that has been found.
+[[nodiscard]] Diagnostic undefined_query(const ground::NamedLiteral& query);
 
 }  // namespace propter::tasks

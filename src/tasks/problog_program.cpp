@@ -41,6 +41,7 @@ std::vector<std::string> ProblogProgram::networks() const {
 std::shared_ptr<Program::Data> load_problog(Sources& sources, std::span<const Span> texts, const LoadOptions& options,
                                             Budget& budget) {
   auto program = std::make_shared<ProblogProgram>(options);
+  program->texts.assign(texts.begin(), texts.end());
   program->clauses = problog::load(sources, texts, program->environment(budget), budget);
   return program;
 }

@@ -21,6 +21,7 @@ struct ProblogProgram : Program::Data {
   [[nodiscard]] problog::Environment environment(Budget& budget) const;
 
   LoadOptions options;
+  std::vector<Span> texts;
   std::shared_ptr<const problog::Program> clauses;
 };
 
