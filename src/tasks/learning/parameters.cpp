@@ -13,7 +13,7 @@ Parameters::Parameters(const ground::Grounding& grounding, bool normalize) : gro
       if (clause.heads[head].learnt)
         pool.outcomes.push_back(head);
       else
-        pool.fixed_weight += clause.heads[head].weight;
+        pool.fixed_weight += clause.heads[head].start;
     if (!normalize || pool.outcomes.size() == 1)
       pool.outcomes.push_back(static_cast<std::uint32_t>(clause.heads.size()));
     share_count_ += pool.outcomes.size();
@@ -31,7 +31,7 @@ Shares Parameters::start(std::uint64_t seed) const {
     std::vector<std::size_t> open;
     for (const std::uint32_t outcome : pools_[index].outcomes) {
       if (outcome < clause.heads.size() && clause.heads[outcome].has_start) {
-        left -= shares.emplace_back(clause.heads[outcome].weight);
+        left -= shares.emplace_back(clause.heads[outcome].start);
       } else {
         open.push_back(shares.size());
         drawn += shares.emplace_back(clause.choices.empty() ? 1 : 0.2 + static_cast<double>(random() >> 11U) * 0x1p-53);
