@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(propter VERSION 0.1.0 LANGUAGES CXX)
 
 option(PROPTER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PROPTER_PYTHON "Build the Python package" OFF)
 option(PROPTER_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -11,15 +12,22 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+add_compile_options(-fno-semantic-interposition)
 
 include(cmake/dependencies.cmake)
 include(cmake/stage.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cli)
+
+if(PROPTER_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
 
 if(PROPTER_TESTS)
   enable_testing()

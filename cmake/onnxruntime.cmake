@@ -15,7 +15,6 @@ if(PROPTER_ONNXRUNTIME_INCLUDE)
 else()
   message(STATUS "No ONNX Runtime headers, so --network will not work; scripts/fetch-onnxruntime gets them")
 endif()
-# A wheel runs on other machines, where a path of this one means nothing.
-if(PROPTER_ONNXRUNTIME_LIBRARY AND NOT SKBUILD)
+if(PROPTER_ONNXRUNTIME_LIBRARY)
   target_compile_definitions(propter_onnxruntime INTERFACE PROPTER_ONNXRUNTIME_LIBRARY="${PROPTER_ONNXRUNTIME_LIBRARY}")
 endif()

@@ -14,6 +14,7 @@ function(propter_stage name)
     return()
   endif()
   add_library(propter_${name} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY PROPTER_OBJECTS $<TARGET_OBJECTS:propter_${name}>)
   list(TRANSFORM stage_USES PREPEND propter_)
   target_link_libraries(propter_${name} PUBLIC ${stage_USES} PRIVATE ${stage_LIBRARIES})
   target_include_directories(propter_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>

@@ -43,6 +43,7 @@ struct NetworkColumns {
   CallTerms inputs;
   std::size_t first = 0;
   std::size_t count = 0;
+  bool is_fact = false;
 };
 
 /// A clause with `t(...)` heads, whose ground instances share their probabilities.
@@ -51,6 +52,7 @@ struct LearntColumns {
     std::string atom;
     bool learnt = true;
     double start = 0;
+    bool has_start = true;  ///< false for `t(_)`
   };
   std::string clause;  ///< tells it from every other learnt clause of the program
   std::vector<Head> heads;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -59,6 +60,22 @@ struct Networks {
   std::map<std::string, Binding> bindings;  ///< by the network's name in the program
   std::map<std::string, Input> inputs;      ///< by term
 };
+
+/// The forms that a network's input can have.
+struct InputTerm {
+  enum class Form : std::uint8_t {
+    name,       ///< `img`, or `tensor(img)`
+    item,       ///< `tensor(train(7))`
+    embedding,  ///< `tensor(nn(net,[img]))`, which nn/3 makes
+    numbers,    ///< `3`, or `[0.5,2]`
+  };
+  Form form = Form::name;
+  std::string name;  ///< of the input or the network, without spaces and quotes
+  std::size_t index = 0;
+  CallTerms inputs;
+  Tensor numbers;
+};
+[[nodiscard]] InputTerm read_input_term(const std::string& term);
 
 /// A picture as [channels, height, width] from 0 to 1, or the array in a .npy file.
 [[nodiscard]] Tensor read_input(const std::string& path);

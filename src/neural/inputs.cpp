@@ -53,17 +53,12 @@ Inputs::Inputs(const Networks& networks) {
 
 Item Inputs::item(const std::string& term) {
   if (const auto source = sources_.find(term_key(term)); source != sources_.end()) return read(source->second, {});
-  if (auto numbers = as_numbers(term)) return {Item::Kind::plain, {}, *std::move(numbers)};
-  std::string name = term;
-  if (const auto tensor = as_compound(term); tensor && tensor->name == "tensor" && tensor->arguments.size() == 1) {
-    const auto entry = as_compound(tensor->arguments[0]);
-    const auto index =
-        entry && entry->arguments.size() == 1 ? whole_text_as<std::size_t>(entry->arguments[0]) : std::nullopt;
-    name = index ? entry->name : tensor->arguments[0];
-    if (const auto source = sources_.find(term_key(name)); source != sources_.end()) return read(source->second, index);
-  }
-  throw input_error(formatted("nothing says what {} stands for", name),
-                    formatted("pass --input {}=FILE (in Python, use bind_input)", name));
+  InputTerm parts = read_input_term(term);
+  if (parts.form == InputTerm::Form::numbers) return {Item::Kind::plain, {}, std::move(parts.numbers)};
+  if (const auto source = sources_.find(parts.name); source != sources_.end())
+    return read(source->second, parts.form == InputTerm::Form::item ? std::optional(parts.index) : std::nullopt);
+  throw input_error(formatted("nothing says what {} stands for", parts.name),
+                    formatted("pass --input {}=FILE (in Python, use bind_input)", parts.name));
 }
 
 Item Inputs::read(Source& source, std::optional<std::size_t> index) {
@@ -83,6 +78,20 @@ Item Inputs::read(Source& source, std::optional<std::size_t> index) {
 }
 
 }  // namespace neural
+
+InputTerm read_input_term(const std::string& term) {
+  using Form = InputTerm::Form;
+  if (auto numbers = neural::as_numbers(term))
+    return {.form = Form::numbers, .name = term, .numbers = *std::move(numbers)};
+  if (auto call = neural::as_embedding(term))
+    return {.form = Form::embedding, .name = call->name, .inputs = call->arguments};
+  const auto tensor = neural::as_compound(term);
+  if (!tensor || tensor->name != "tensor" || tensor->arguments.size() != 1) return {.name = neural::term_key(term)};
+  if (const auto entry = neural::as_compound(tensor->arguments[0]); entry && entry->arguments.size() == 1)
+    if (const auto index = neural::whole_text_as<std::size_t>(entry->arguments[0]))
+      return {Form::item, neural::term_key(entry->name), *index};
+  return {.name = neural::term_key(tensor->arguments[0])};
+}
 
 Tensor read_input(const std::string& path) {
   neural::Item item = neural::item_in_file(path);

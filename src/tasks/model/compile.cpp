@@ -39,7 +39,7 @@ void describe_choices(Compiled& compiled, const ground::Program& program) {
 LearntColumns learnt_columns(const ground::LearntClause& clause, const Compiled& compiled) {
   LearntColumns result{.clause = std::to_string(clause.span.begin)};
   for (const ground::LearntHead& head : clause.heads) {
-    result.heads.push_back({head.atom, head.learnt, head.start});
+    result.heads.push_back({head.atom, head.learnt, head.start, head.has_start});
     result.clause += formatted(" {}::{}", head.annotation, head.atom);
   }
   result.clause += " :- " + clause.body;

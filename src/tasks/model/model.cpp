@@ -89,7 +89,7 @@ std::vector<NetworkColumns> Model::networks() const {
   std::vector<NetworkColumns> result;
   for (const ground::NeuralCall& call : data_->compiled->calls) {
     const tasks::ChoicePlace& place = data_->compiled->places[raw(call.choice)];
-    result.push_back({call.network, call.inputs, place.first_column, place.heads});
+    result.push_back({call.network, call.inputs, place.first_column, place.heads, place.has_rest});
   }
   return result;
 }

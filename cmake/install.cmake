@@ -1,0 +1,33 @@
+# `cmake --install` and `cpack`: the command, one shared library with all the stages, and find_package(propter).
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+get_property(objects GLOBAL PROPERTY PROPTER_OBJECTS)
+add_library(propter_shared SHARED ${objects})
+target_link_libraries(propter_shared PRIVATE propter_tasks)
+target_link_options(propter_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+target_include_directories(propter_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(propter_shared INTERFACE cxx_std_20)
+set_target_properties(propter_shared PROPERTIES OUTPUT_NAME propter EXPORT_NAME propter LINKER_LANGUAGE CXX
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/propter)
+write_basic_package_version_file(propter-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS propter)
+install(TARGETS propter_shared EXPORT propter)
+install(DIRECTORY include/propter TYPE INCLUDE)
+install(EXPORT propter NAMESPACE propter:: FILE propter-config.cmake DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/propter-config-version.cmake DESTINATION ${package_folder})
+install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "Propter's developers")
+  set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Exact counterfactuals and causal models, for ProbLog and FO(C) programs")
+  set(CPACK_PACKAGE_DESCRIPTION "The propter command, and the C++ library with its headers and CMake package.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  include(CPack)
+endif()
