@@ -51,7 +51,8 @@ class SelectionWriter {
     Expression body =
         conjoined({existence_.of(entry_.context), existence_.restricted(entry_.relevance), std::move(condition)});
     theory_.laws.push_back(
-        CausalEntry{extended(entry_.context, variables), std::move(body), {.formula = existence_.restricted(atom)}}.law());
+        CausalEntry{extended(entry_.context, variables), std::move(body), {.formula = existence_.restricted(atom)}}
+            .law());
   }
 
   void require_always(Expression formula) {
@@ -68,9 +69,10 @@ class SelectionWriter {
     const Context arguments = extended(entry_.context, picked);
     for (const VariableId id : arguments)
       if (const Variable& variable = theory_.variables[id]; !theory_.types[variable.type].domain.finite())
-        throw Diagnostic("Unsupported",
-                         formatted("a choice over all of {} has no finite selection", theory_.types[variable.type].name),
-                         variable.span, formatted("give `{}` a type that is listed", variable.name));
+        throw Diagnostic(
+            "Unsupported",
+            formatted("a choice over all of {} has no finite selection", theory_.types[variable.type].name),
+            variable.span, formatted("give `{}` a type that is listed", variable.name));
     return predicates_.atom(stem, arguments);
   }
 

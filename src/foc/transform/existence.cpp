@@ -14,9 +14,10 @@ Expression unary_atom(SymbolId predicate, Expression argument) {
 }  // namespace
 
 Expression number_of(Context variables, Expression formula) {
-  Expression result = variables.empty() ? make_formula(Op::conditional, {std::move(formula), make_constant(int_type, 1),
-                                                                         make_constant(int_type, 0)})
-                                        : quantified_over(Op::count, std::move(variables), std::move(formula));
+  Expression result =
+      variables.empty()
+          ? make_formula(Op::conditional, {std::move(formula), make_constant(int_type, 1), make_constant(int_type, 0)})
+          : quantified_over(Op::count, std::move(variables), std::move(formula));
   result.type = int_type;
   return result;
 }

@@ -21,7 +21,17 @@ class StatementPrinter {
 
  private:
   /// How firmly a form holds together. An operand that is looser than its place asks for gets brackets.
-  enum class Tightness : std::uint8_t { binder, implication, disjunction, conjunction, comparison, sum, product, sign, primary };
+  enum class Tightness : std::uint8_t {
+    binder,
+    implication,
+    disjunction,
+    conjunction,
+    comparison,
+    sum,
+    product,
+    sign,
+    primary
+  };
   struct Form {
     std::string text;
     Tightness tightness = Tightness::primary;

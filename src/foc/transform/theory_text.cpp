@@ -13,15 +13,17 @@ std::vector<std::span<const Value>> rows_of_table(const Symbol& symbol) {
   std::vector<std::span<const Value>> rows;
   if (!symbol.given) return rows;
   const std::size_t width = symbol.arguments.size() + 1;
-  for (std::size_t at = 0; at < symbol.given->cells.size(); at += width) rows.emplace_back(&symbol.given->cells[at], width);
+  for (std::size_t at = 0; at < symbol.given->cells.size(); at += width)
+    rows.emplace_back(&symbol.given->cells[at], width);
   return rows;
 }
 
 /// `rgb(red: Level, Level)`. The tree keeps only the tables, so an accessor is known by what it returns.
 std::string constructor_text(const Theory& theory, const Symbol& tester) {
   std::string name = spelt(unquoted(tester.name).substr(std::string_view("is_").size()));
-  const auto constructor = std::ranges::find_if(
-      theory.symbols, [&](const Symbol& symbol) { return symbol.origin == Origin::constructor && symbol.name == name; });
+  const auto constructor = std::ranges::find_if(theory.symbols, [&](const Symbol& symbol) {
+    return symbol.origin == Origin::constructor && symbol.name == name;
+  });
   if (constructor == theory.symbols.end()) return name;
   const auto rows = rows_of_table(*constructor);
   std::set<std::string> placed;
@@ -31,13 +33,14 @@ std::string constructor_text(const Theory& theory, const Symbol& tester) {
       const auto returns_it = [&](std::span<const Value> row) {
         return accessor.given && accessor.given->find(row.last(1)) == row[position];
       };
-      if (accessor.origin == Origin::accessor && accessor.arguments[0] == constructor->result && accessor.result == type &&
-          std::ranges::all_of(rows, returns_it) && placed.insert(accessor.name).second)
+      if (accessor.origin == Origin::accessor && accessor.arguments[0] == constructor->result &&
+          accessor.result == type && std::ranges::all_of(rows, returns_it) && placed.insert(accessor.name).second)
         return accessor.name + ": " + theory.types[type].name;
     }
     return theory.types[type].name;
   };
-  return formatted("{}({})", name, joined_texts(IdRange<std::size_t>(0, constructor->arguments.size()), ", ", argument_text));
+  return formatted("{}({})", name,
+                   joined_texts(IdRange<std::size_t>(0, constructor->arguments.size()), ", ", argument_text));
 }
 
 std::string elements_text(const Theory& theory, TypeId type) {
@@ -60,13 +63,15 @@ std::string listing_text(const Theory& theory, TypeId type) {
   if (!theory.types[type].numeric()) return elements_text(theory, type);
   const bool integers = theory.sort(type) == Sort::integer;
   if (domain.empty()) return integers ? "{} <: Int" : "{} <: Real";
-  if (integers && domain == Domain(domain.low(), domain.high())) return formatted("{{{}..{}}}", domain.low(), domain.high());
+  if (integers && domain == Domain(domain.low(), domain.high()))
+    return formatted("{{{}..{}}}", domain.low(), domain.high());
   return formatted("{{{}}}", joined_texts(IdRange<std::size_t>(0, domain.size()), ", ",
                                           [&](std::size_t at) { return value_text(theory, type, domain[at]); }));
 }
 
 std::string declaration_text(const Theory& theory, const Symbol& symbol) {
-  const std::string arguments = joined_texts(symbol.arguments, " * ", [&](TypeId type) { return theory.types[type].name; });
+  const std::string arguments =
+      joined_texts(symbol.arguments, " * ", [&](TypeId type) { return theory.types[type].name; });
   return formatted("{}: {} -> {}", symbol.name, arguments.empty() ? "()" : arguments, theory.types[symbol.result].name);
 }
 
@@ -116,7 +121,8 @@ std::string theory_text(const Theory& theory, Budget& budget) {
   for (const Expression& sentence : theory.sentences) line(1, printer.text(sentence) + ".");
   line(0, "}\nstructure S:V {");
   for (const Symbol& symbol : theory.symbols)
-    if (symbol.origin == Origin::declared && symbol.given) line(1, interpretation_text(theory, symbol, *symbol.given, budget));
+    if (symbol.origin == Origin::declared && symbol.given)
+      line(1, interpretation_text(theory, symbol, *symbol.given, budget));
   line(0, "}");
   return text;
 }
