@@ -25,13 +25,13 @@ endif()
 
 propter_stage(compile USES ground circuit)
 
-propter_stage(sample USES ground)
+propter_stage(sample USES ground circuit)
 
 propter_stage(neural USES ground data LIBRARIES $<BUILD_INTERFACE:propter_onnxruntime> ${CMAKE_DL_LIBS})
 
 propter_stage(stats USES data LIBRARIES $<BUILD_INTERFACE:Eigen3::Eigen>)
 
-propter_stage(report USES ground)
+propter_stage(report USES causal)
 
 propter_stage(tasks USES problog foc causal search compile sample neural stats report)
 
