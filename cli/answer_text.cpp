@@ -28,13 +28,16 @@ void write_program(Console& console, std::string_view text) {
     console.out << text;
 }
 
-void write_table(Output& out, const AtomValues& values, std::size_t value_width) {
+void write_table(Output& out, const AtomValues& values, std::size_t value_width,
+                 const std::vector<std::string>& remarks) {
   if (values.empty()) out << '\n';
   std::size_t widest = 0;
   for (const auto& [atom, value] : values) widest = std::max(widest, width_of(atom));
-  for (const auto& [atom, value] : values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto& [atom, value] = values[i];
     std::string digits = significant(value, 8);
     digits.resize(std::max(digits.size(), value_width), ' ');
+    if (!remarks.empty()) digits += '\t' + remarks[i];
     out << std::string(widest - width_of(atom), ' ') << atom << ":\t" << digits << '\n';
   }
 }

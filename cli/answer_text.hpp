@@ -13,7 +13,9 @@ namespace propter::cli {
 [[nodiscard]] std::string joined(const std::vector<std::string>& items, std::string_view separator);
 /// A printed program: as it is, or in JSON under "program".
 void write_program(Console& console, std::string_view text);
-/// A line each: the atom aligned right, a colon, a tab, and 8 digits padded to `value_width`.
-void write_table(Output& out, const AtomValues& values, std::size_t value_width = 10);
+/// A line each: the atom aligned right, a colon, a tab, and 8 digits padded to `value_width`, then its remark if there
+/// are any.
+void write_table(Output& out, const AtomValues& values, std::size_t value_width = 10,
+                 const std::vector<std::string>& remarks = {});
 
 }  // namespace propter::cli

@@ -2,6 +2,7 @@
 
 #include "answer_text.hpp"
 #include "program_options.hpp"
+#include "propter/report.hpp"
 
 namespace propter::cli {
 namespace {
@@ -11,15 +12,18 @@ void run_ground(Console& console) {
   ProgramOptions input(console);
   Question question;
   GroundOptions settings;
+  std::optional<Format> format = settings.format;  // none for the graph
   declare_question(console, question);
   Options& options = console.options;
-  options.one_of("--format", settings.format, {{"pl", Format::problog}, {"cnf", Format::cnf}},
-                 "ProbLog, or weighted DIMACS");
+  options.one_of("--format", format, {{"pl", Format::problog}, {"cnf", Format::cnf}, {"dot", std::nullopt}},
+                 "ProbLog, weighted DIMACS, or the causal graph for Graphviz");
   options.flag("--keep-all", settings.keep_all, "Keep the atoms that are certain");
   options.flag("--break-cycles", settings.break_cycles, "Unroll recursion");
   options.ignore_flags("--compact,--keep-duplicates,--any-order,--hide-builtins,--noninterpretable,--transform-nnf");
   console.offer_output_file();
   console.parse();
+  if (!format) return write_program(console, graph_dot(input.load(), question, console.limits()));
+  settings.format = *format;
   write_program(console, ground_program(input.load(), question, settings, console.limits()));
 }
 

@@ -1,65 +1,35 @@
 #include "propter/prob.hpp"
 
-#include "answer_text.hpp"
+#include "answers.hpp"
 #include "model_options.hpp"
 #include "program_options.hpp"
+#include "report_options.hpp"
+#include "sampling_options.hpp"
 
 namespace propter::cli {
 namespace {
 
-void write_answer_fields(Json& json, const Answer& answer) {
-  json.key("probabilities").fields(answer.probabilities);
-  json.field("evidence_probability", answer.evidence_probability);
-  json.field("log_evidence_probability", answer.log_evidence_probability);
-}
-
-/// `file` is empty unless several files are answered one by one.
-void write_answers_json(Output& out, const std::vector<Answer>& answers, const std::string& file) {
-  Json json(out);
-  json.object([&] {
-    if (!file.empty()) json.field("file", file);
-    if (answers.front().forced.empty()) {
-      write_answer_fields(json, answers.front());
-    } else {
-      json.key("answers").array([&] {
-        for (const Answer& answer : answers)
-          json.object([&] {
-            json.key("forced").fields(answer.forced);
-            write_answer_fields(json, answer);
-          });
-      });
-    }
-    json.field("exact", true);
-  });
-}
-
-void write_answers_text(Output& out, const std::vector<Answer>& answers, bool as_prolog) {
-  for (const Answer& answer : answers) {
-    std::string forced;
-    for (const auto& [variable, value] : answer.forced)
-      forced.append(forced.empty() ? "" : ", ").append(variable).append("=").append(value);
-    if (!forced.empty()) out << (as_prolog ? "% " : "") << "With " << forced << ":\n";
-    if (answer.impossible())
-      out << "% the conditions are impossible\n";
-    else if (!as_prolog)
-      write_table(out, answer.probabilities);
-    else
-      for (const auto& [atom, probability] : answer.probabilities)
-        out << "problog_result(" << atom << ", " << significant(probability, 8) << ").\n";
-  }
-}
-
 void run_prob(Console& console) {
   ProgramOptions input(console);
   Question question;
+  std::optional<std::uint64_t> samples;
+  Sampling sampling;
   bool combine = false;
   bool as_prolog = false;
   declare_question(console, question);
   ModelOptions compiled(console, input, question);
   console.options.flag("--combine", combine, "Read several ProbLog files as one program, not one by one");
   console.options.one_of("--format", as_prolog, {{"text", false}, {"prolog", true}}, "The layout of the answers");
+  console.options.value("--samples", "N", samples, "Estimate from N samples, with 95% intervals");
+  declare_seed(console, "--seed", sampling);
+  ReportOption report(console);
   console.offer_output_file();
   console.parse();
+  sampling.samples = samples.value_or(0);
+  const bool one_program = combine || input.files.size() <= 1 || input.language() == Language::foc;
+  if ((samples || report.wanted()) && compiled.apply())
+    throw usage_error("--samples and --html are for one question to a program, not for a model, a batch or a folder");
+  if (report.wanted() && !one_program) throw usage_error("--html reports on one program", "add --combine");
 
   const auto write = [&](const std::string& file, const std::vector<Answer>& answers) {
     if (console.json())
@@ -73,9 +43,13 @@ void run_prob(Console& console) {
       write(picture, answers);
     });
   const auto answer = [&](const Program& program, const std::string& file) {
-    write(file, prob(program, question, console.limits()));
+    const std::vector<Answer> answers = samples ? prob_by_sampling(program, question, sampling, console.limits())
+                                                : prob(program, question, console.limits());
+    warn_of_shortfall(console, answers, sampling);
+    report.write(input.files, answers, program, question);
+    write(file, answers);
   };
-  if (combine || input.files.size() <= 1 || input.language() == Language::foc) return answer(input.load(), "");
+  if (one_program) return answer(input.load(), "");
   for (const std::string& file : input.files) {
     if (!console.json()) console.out << "Results for " << file << ":\n";
     try {

@@ -1,6 +1,7 @@
 #include "propter/why.hpp"
 
 #include "program_options.hpp"
+#include "report_options.hpp"
 
 namespace propter::cli {
 namespace {
@@ -41,10 +42,13 @@ void run_why(Console& console) {
   std::vector<std::string> predicates;
   declare_question(console, question);
   console.options.list("--causes", "P,Q", predicates, "Try only the atoms of these predicates");
+  ReportOption report(console);
   console.offer_output_file();
   console.parse();
 
-  const Attribution attribution = why(input.load(), question, predicates, console.limits());
+  const Program program = input.load();
+  const Attribution attribution = why(program, question, predicates, console.limits());
+  report.write(input.files, attribution, program, question);
   console.json() ? write_attribution_json(console.out, attribution) : write_ranking(console.out, attribution);
 }
 

@@ -13,6 +13,11 @@ namespace propter {
 /// Ground atoms with a number each, sorted by the atom's text.
 using AtomValues = std::vector<std::pair<std::string, double>>;
 
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
 struct Answer {
   /// For each intervention `VARIABLE=*`, the variable and the value that this answer is for.
   std::vector<std::pair<std::string, std::string>> forced;
@@ -21,7 +26,11 @@ struct Answer {
   /// Of the evidence and the `after` conditions together. It may underflow to 0; its logarithm does not.
   double evidence_probability = 1;
   double log_evidence_probability = 0;
+  /// For an estimate: how many equally weighted samples it is worth, and each probability's 95% interval.
+  double samples = 0;
+  std::vector<Interval> intervals;
 
+  [[nodiscard]] bool exact() const { return samples == 0; }
   [[nodiscard]] bool impossible() const { return log_evidence_probability == -std::numeric_limits<double>::infinity(); }
 };
 

@@ -116,6 +116,11 @@ std::optional<double> parse_number(std::string_view text, DecimalMark mark) {
   return parse_formatted(text, mark);
 }
 
+void append_number(std::string& text, double value) {
+  char digits[32];
+  if (!std::isnan(value)) text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+}
+
 std::optional<bool> parse_truth(std::string_view text) {
   if (text == "1" || is_one_of(text, {"true", "yes", "t", "y"})) return true;
   if (text == "0" || is_one_of(text, {"false", "no", "f", "n"})) return false;

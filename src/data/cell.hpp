@@ -23,6 +23,8 @@ enum class DecimalMark : std::uint8_t {
 
 /// A finite number. Takes either decimal mark, grouped thousands, a percent sign and a typographic minus.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text, DecimalMark mark);
+/// The shortest digits that read back to the same double; nothing for NaN.
+void append_number(std::string& text, double value);
 /// true, yes, t, y and 1, or their opposites, in any case.
 [[nodiscard]] std::optional<bool> parse_truth(std::string_view text);
 /// Empty, or a word such as NA that stands for a missing value.

@@ -48,6 +48,18 @@ Error Header::error_on(std::size_t row_line, const std::string& message, std::st
   return {Failure::input, "DataError", message, place, std::move(help)};
 }
 
+Table::Table(Header header, std::span<const std::span<const double>> numbers, std::size_t first, std::size_t end)
+    : header_(std::make_shared<const Header>(std::move(header))), columns_(numbers.size()) {
+  for (std::size_t row = first; row < end; ++row) {
+    lines_.push_back(row);
+    for (const std::span<const double> column : numbers) {
+      const std::size_t begin = bytes_.size();
+      append_number(bytes_, column[row]);
+      cells_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(bytes_.size() - begin)});
+    }
+  }
+}
+
 double Table::number(std::size_t row, std::size_t column) const {
   if (const auto value = parse_number(text(row, column), header_->decimal_mark)) return *value;
   refuse_ambiguous_number(row, column);
@@ -96,8 +108,7 @@ Error Table::not_a(std::string_view kind, std::size_t row, std::size_t column, s
 Error Table::error(std::size_t row, std::size_t column, std::string_view problem, std::string help) const {
   const std::string& name = header_->names[column];
   const std::string shown = name.empty() ? std::to_string(column + 1) : abridged(name);
-  return header_->error_on(line(row), formatted("row {}, column {}: {}", line(row), shown, problem),
-                       std::move(help));
+  return header_->error_on(line(row), formatted("row {}, column {}: {}", line(row), shown, problem), std::move(help));
 }
 
 Error Table::row_error(std::size_t row, std::string_view problem, std::string help) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ struct Header {
 /// Consecutive rows of a file, each with a cell per column. Cells are converted on demand, on any thread.
 class Table {
  public:
+  Table() = default;
+  /// Rows `first` up to `end` of columns that come from no file. NaN is an empty cell, and a row's line is its index.
+  Table(Header header, std::span<const std::span<const double>> numbers, std::size_t first, std::size_t end);
+
   [[nodiscard]] const Header& header() const { return *header_; }
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
   [[nodiscard]] std::size_t columns() const { return columns_; }

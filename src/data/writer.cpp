@@ -3,8 +3,6 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 namespace propter::data {
 namespace {
@@ -40,9 +38,7 @@ void Writer::text(std::string_view cell) {
 
 void Writer::number(double value) {
   start_cell();
-  if (std::isnan(value)) return;
-  char digits[32];
-  bytes_.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+  append_number(bytes_, value);
 }
 
 void Writer::copy(const Table& table, std::size_t row, std::size_t column) {

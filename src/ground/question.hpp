@@ -20,6 +20,8 @@ struct Request {
   std::vector<Span> forcible;
   /// Fold no atom away, however certain: any of them may be forced, listed or drawn.
   bool keep_all = false;
+  /// Unless 0, a ProbLog grounding that takes more steps ends in a diagnostic of the kind `EndlessGrounding`.
+  std::size_t max_steps = 0;
 };
 
 /// A query or an observation. A certain one may be `always` or `never`, so it carries its own name.

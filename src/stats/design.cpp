@@ -30,9 +30,9 @@ void check_settings(const Design& design) {
   if (!(design.clip >= 0 && design.clip < 0.5)) throw design_error("the clip must be at least 0 and below 0.5");
 }
 
-/// Whether one column is the other in other units. A few rows can be so by chance.
+/// Whether one column is the other in other units.
 bool is_rescaled_copy(std::span<const double> a, std::span<const double> b) {
-  if (a.size() < 30) return false;
+  if (a.size() < rows_to_tell_a_copy) return false;
   double sum_a = 0, sum_b = 0, aa = 0, bb = 0, ab = 0;
   for (std::size_t row = 0; row < a.size(); ++row) {
     const double x = a[row] - a[0];
@@ -110,13 +110,15 @@ void require_training_rows(const Frame& frame, std::span<const double> treatment
 }
 
 std::vector<double> known_propensities(const Frame& frame, const Design& design) {
-  if (const double* constant = std::get_if<double>(&design.propensity)) return std::vector<double>(frame.rows(), *constant);
+  if (const double* constant = std::get_if<double>(&design.propensity))
+    return std::vector<double>(frame.rows(), *constant);
   const std::string* name = std::get_if<std::string>(&design.propensity);
   if (name == nullptr) return {};
   const Column& column = frame[*name];
   for (std::size_t row = 0; row < frame.rows(); ++row)
     if (column.values[row] <= 0 || column.values[row] >= 1)
-      throw frame.error(row, column, formatted("the propensity is {}, but must be above 0 and below 1", column.values[row]),
+      throw frame.error(row, column,
+                        formatted("the propensity is {}, but must be above 0 and below 1", column.values[row]),
                         "a row that could only be in one arm says nothing about the other; remove it");
   return column.values;
 }
@@ -143,8 +145,8 @@ void fit_the_rest(ScoredRows& rows, const Frame& frame, const Design& design, Bu
 }  // namespace
 
 Error leak_error(const std::string& message) {
-  return {Failure::input, "OutcomeLeak", message + ", which would leak the outcome into its own prediction", std::nullopt,
-          "predictions, covariates and evidence may only use what was known before the treatment"};
+  return {Failure::input, "OutcomeLeak", message + ", which would leak the outcome into its own prediction",
+          std::nullopt, "predictions, covariates and evidence may only use what was known before the treatment"};
 }
 
 std::vector<WantedColumn> wanted_columns(const Design& design, const data::Header& header) {
@@ -159,7 +161,8 @@ std::vector<WantedColumn> wanted_columns(const Design& design, const data::Heade
       throw leak_error(formatted("the {} {} is also {}", index == outcome ? "outcome" : "treatment", name, part));
     if (std::ranges::count(wanted, index, &WantedColumn::index) == 0) wanted.push_back({index, kind});
   };
-  if (const auto* name = std::get_if<std::string>(&design.propensity)) want(*name, "the propensity", ColumnKind::number);
+  if (const auto* name = std::get_if<std::string>(&design.propensity))
+    want(*name, "the propensity", ColumnKind::number);
   for (const std::string& name : design.predictions) want(name, "a prediction", ColumnKind::number);
   for (const std::string& name : design.covariates) want(name, "a covariate", ColumnKind::number_or_category);
   if (!design.fold_column.empty()) want(design.fold_column, "the fold", ColumnKind::number_or_category);
@@ -172,7 +175,8 @@ Effects estimate_effects(const Frame& frame, const Design& design, std::optional
   ScoredRows rows{treatment.values, frame[design.outcome].values, known_propensities(frame, design)};
   for (const int arm : {0, 1})
     if (std::ranges::count(rows.treatment, arm) == 0)
-      throw frame.header.error(formatted("column {} has no {} row", treatment.name, arm == 1 ? "treated" : "untreated"));
+      throw frame.header.error(
+          formatted("column {} has no {} row", treatment.name, arm == 1 ? "treated" : "untreated"));
   refuse_copies(frame, design);
   if (!predicted && !design.predictions.empty())
     predicted = {frame[design.predictions[0]].values, frame[design.predictions[1]].values};
@@ -182,7 +186,8 @@ Effects estimate_effects(const Frame& frame, const Design& design, std::optional
 
   budget.enter("estimating");
   const bool exact = predicts_exactly(rows);
-  Effects effects = apply_estimators(std::move(rows), std::holds_alternative<double>(design.propensity) ? 0 : design.clip);
+  Effects effects =
+      apply_estimators(std::move(rows), std::holds_alternative<double>(design.propensity) ? 0 : design.clip);
   if (!predicted && design.covariates.empty()) effects.plug_in.reset();
   if (exact) effects.warnings.emplace_back("every outcome is predicted exactly; were the predictions made from it?");
   if (!needs_fitting && !design.covariates.empty())

@@ -9,6 +9,9 @@
 
 namespace propter::stats {
 
+/// In fewer rows, two columns may match by chance.
+inline constexpr std::size_t rows_to_tell_a_copy = 30;
+
 /// The columns to read. Throws if the design is incomplete, or gives one column two parts that must stay apart.
 [[nodiscard]] std::vector<WantedColumn> wanted_columns(const Design& design, const data::Header& header);
 

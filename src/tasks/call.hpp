@@ -25,6 +25,7 @@ struct Scope {
   bool file_conditions = true;  ///< take its own evidence and interventions too
   bool decisions = false;       ///< allow decisions, and ground the utilities
   bool learning = false;        ///< allow `t(_)`, and list the learnt clauses
+  std::size_t max_steps = 0;    ///< as in `ground::Request`
 };
 
 }  // namespace tasks
@@ -68,6 +69,13 @@ template <class Work>
 auto run(const Program& program, const Limits& limits, Work&& work) {
   Call call{program.data(), program.data().sources, Budget(limits)};
   return with_places(call.sources, [&] { return work(call); });
+}
+
+/// The same for `work(budget)`, which has no source text to point into.
+template <class Work>
+auto run_without_program(const Limits& limits, Work&& work) {
+  Budget budget(limits);
+  return with_places(Sources(), [&] { return work(budget); });
 }
 
 }  // namespace tasks

@@ -7,15 +7,20 @@
 
 namespace propter::tasks {
 
+ground::Request request_of(Call& call, const Question& question, const Scope& scope) {
+  return {.queries = call.add_texts("--query", question.queries),
+          .evidence = call.add_texts("--evidence", question.evidence),
+          .interventions = call.add_texts("--intervene", question.interventions),
+          .after = call.add_texts("--after", question.after),
+          .observable = call.add_texts("<observed>", scope.observable),
+          .forcible = call.add_texts("<forced>", scope.forcible),
+          .keep_all = scope.keep_all,
+          .max_steps = scope.max_steps};
+}
+
 ground::Grounding ground_structure(Call& call, const Question& question, const Scope& scope) {
   call.budget.enter("grounding");
-  const ground::Request request{.queries = call.add_texts("--query", question.queries),
-                                .evidence = call.add_texts("--evidence", question.evidence),
-                                .interventions = call.add_texts("--intervene", question.interventions),
-                                .after = call.add_texts("--after", question.after),
-                                .observable = call.add_texts("<observed>", scope.observable),
-                                .forcible = call.add_texts("<forced>", scope.forcible),
-                                .keep_all = scope.keep_all};
+  const ground::Request request = request_of(call, question, scope);
   Scope wanted = scope;
   wanted.file_queries &= question.file_queries;
   ground::Grounding grounding = call.program.ground(call.sources, request, wanted, call.budget);

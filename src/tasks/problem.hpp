@@ -13,6 +13,7 @@
 
 namespace propter::tasks {
 
+[[nodiscard]] ground::Request request_of(Call& call, const Question& question, const Scope& scope = {});
 /// Neural choices are left with even weights.
 [[nodiscard]] ground::Grounding ground_structure(Call& call, const Question& question, const Scope& scope = {});
 /// Neural choices get their networks' outputs.

@@ -23,12 +23,16 @@ std::optional<SettingHeader> as_setting_header(std::string_view header) {
 
 }  // namespace
 
-Model::Data compile_for_table(Call& call, const Question& question, const data::Header& header) {
+CompileOptions table_settings(const data::Header& header) {
   CompileOptions options;
   for (const std::string& name : header.names)
     if (const auto setting = as_setting_header(name))
       (setting->observed ? options.observable : options.forcible).push_back(setting->name);
-  return compile_model(call, question, options);
+  return options;
+}
+
+Model::Data compile_for_table(Call& call, const Question& question, const data::Header& header) {
+  return compile_model(call, question, table_settings(header));
 }
 
 TableRows::Columns::Columns(const Compiled& compiled, const data::Header& header) {

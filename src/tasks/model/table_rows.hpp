@@ -12,6 +12,8 @@
 
 namespace propter::tasks {
 
+/// The variables of the file's `evidence:` and `intervene:` columns.
+[[nodiscard]] CompileOptions table_settings(const data::Header& header);
 /// Compiles the program so that its settings serve the file's `evidence:` and `intervene:` columns, in order.
 [[nodiscard]] Model::Data compile_for_table(Call& call, const Question& question, const data::Header& header);
 
