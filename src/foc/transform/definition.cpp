@@ -10,6 +10,10 @@
 namespace propter::foc {
 namespace {
 
+Expression is_above_zero(const Expression& weight) {
+  return make_formula(Op::greater, {weight, make_constant(int_type, 0)});
+}
+
 /// Turns one entry of NestNF after another into entries of DefF.
 class SelectionWriter {
  public:
@@ -76,7 +80,7 @@ class SelectionWriter {
     return predicates_.atom(stem, arguments);
   }
 
-  /// With probabilities, the last possibility may be that nothing happens.
+  /// With probabilities, a branch of chance 0 is never taken, and what the branches leave is for taking none.
   void write_either(const Effect& effect) {
     std::vector<Expression> passed;
     for (const Effect& branch : effect.parts) {
@@ -85,7 +89,12 @@ class SelectionWriter {
         taken.push_back(selection_atom("Choose", {}));
         passed.push_back(make_formula(Op::negation, {taken.back()}));
       }
-      cause(branch.formula, {}, conjoined(std::move(taken)));
+      const Expression is_taken = conjoined(std::move(taken));
+      cause(branch.formula, {}, is_taken);
+      if (effect.weights.empty()) continue;
+      const Expression& chance = effect.weights[&branch - effect.parts.data()];
+      if (chance.op != Op::constant || chance.value == 0)
+        require_always(make_formula(Op::implication, {is_taken, is_above_zero(chance)}));
     }
     if (effect.weights.empty()) return;
     const Expression total = effect.weights.size() == 1 ? effect.weights[0] : make_formula(Op::add, effect.weights);
@@ -93,7 +102,8 @@ class SelectionWriter {
   }
 
   /// An instance has its pick even where it is not relevant: that can decide whether the fixpoint is two-valued.
-  void write_select(const Effect& effect) {
+  void write_select(Effect effect) {
+    if (!effect.weights.empty()) effect.formula = conjoined({effect.formula, is_above_zero(effect.weights[0])});
     const Expression picks = selection_atom("Sel", effect.variables);
     cause(effect.parts[0].formula, effect.variables, conjoined({picks, qualification(effect)}));
     const auto has_elements = [&](VariableId id) { return !theory_.types[theory_.variables[id].type].domain.empty(); };
