@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <random>
 
 #include "base/components.hpp"
 #include "ground/dependencies.hpp"
 #include "ground/well_founded.hpp"
+#include "search/marginals.hpp"
 
 namespace propter::search {
 namespace {
@@ -33,6 +35,7 @@ class Translator {
     state_choices();
     for (auto gate = static_cast<std::uint32_t>(gates_.size()); gate-- > 0;) state_gate(gates_[gate]);
     for (auto atom = thresholds_.rbegin(); atom != thresholds_.rend(); ++atom) state_threshold(*atom);
+    state_marginals(gates_, choices_, solver_);
     return std::move(result_);
   }
 
@@ -63,15 +66,31 @@ class Translator {
     }
   }
 
-  /// They get the lowest numbers, so the solver decides them first.
+  /// They get the lowest numbers, so the solver decides them first. The choices are shuffled: taken in the order of
+  /// the text, they use up what the last ones need, and 500 queens take thousands of conflicts instead of a dozen.
   void name_inputs() {
-    for (const AtomId atom : program_.atoms.ids()) {
-      const AtomKind kind = program_.atoms[atom].kind;
-      if (kind == AtomKind::open) result_.of_atom[atom] = fresh();
-      if (kind != AtomKind::outcome) continue;
-      const std::uint32_t outcomes = program_.outcome_count(program_.choice_of(atom));
-      const bool second_of_two = outcomes == 2 && program_.outcome_index(atom) == 1;
-      result_.of_atom[atom] = outcomes == 1 ? true_lit : second_of_two ? ~lit_of(Var{variables_ - 1}) : fresh();
+    std::vector<ground::ChoiceId> choices;
+    for (const ground::ChoiceId choice : program_.choices.ids()) choices.push_back(choice);
+    std::minstd_rand random;
+    for (std::size_t left = choices.size(); left > 1; --left) std::swap(choices[left - 1], choices[random() % left]);
+    for (const ground::ChoiceId choice : choices) name_outcomes(choice, random());
+    for (const AtomId atom : program_.atoms.ids())
+      if (program_.atoms[atom].kind == AtomKind::open) result_.of_atom[atom] = fresh();
+  }
+
+  void name_outcomes(ground::ChoiceId choice, std::size_t first) {
+    const std::uint32_t count = program_.outcome_count(choice);
+    const auto name_of = [&](std::size_t index) -> Lit& {
+      return result_.of_atom[program_.outcome(choice, index % count)];
+    };
+    if (count == 1) {
+      name_of(0) = true_lit;
+    } else if (count == 2) {
+      name_of(0) = fresh();
+      name_of(1) = ~name_of(0);
+    } else {
+      for (std::size_t index = first; index < first + count; ++index) choices_.push(name_of(index) = fresh());
+      choices_.close();
     }
   }
 
@@ -144,18 +163,10 @@ class Translator {
   }
 
   void state_choices() {
-    for (const ground::ChoiceId choice : program_.choices.ids()) {
-      const std::uint32_t outcomes = program_.outcome_count(choice);
-      if (outcomes == 1 || outcomes == 2) continue;
-      lits_.clear();
-      std::vector<WeightedLit> not_taken;
-      not_taken.reserve(outcomes);
-      for (std::uint32_t index = 0; index < outcomes; ++index) {
-        lits_.push_back(result_(program_.outcome(choice, index)));
-        not_taken.push_back({~lits_.back(), 1});
-      }
-      solver_.add_clause(lits_);
-      solver_.add_sum(std::move(not_taken), std::int64_t{outcomes} - 1);
+    for (const std::uint32_t choice : choices_.ids()) {
+      solver_.add_clause(choices_[choice]);
+      solver_.add_at_most_one(choices_[choice]);
+      for (const Lit outcome : choices_[choice]) solver_.prefer(outcome);
     }
   }
 
@@ -188,7 +199,8 @@ class Translator {
 
   Translation result_;
   std::uint32_t variables_ = 1;
-  FlatLists<std::uint32_t, Lit> gates_;  // a literal, and then those whose conjunction it is
+  Gates gates_;
+  FlatLists<std::uint32_t, Lit> choices_;  // those with more than two outcomes
   std::vector<AtomId> thresholds_;
   std::optional<IdVector<AtomId, ground::Truth>> in_every_world_;
   std::vector<Lit> lits_, failed_bodies_;

@@ -1,6 +1,7 @@
 // Every inference against trying all the worlds of a small program.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <numeric>
 #include <set>
 
@@ -31,9 +32,25 @@ std::set<Valuation> models_by_brute_force(const Program& program) {
   return models;
 }
 
+/// Gives a wide choice the marginals of a table, or some that are nearly that, and conditions on its outcomes.
+Program with_marginals(Program program, Dice& dice) {
+  for (const ChoiceId choice : program.choices.ids()) {
+    const unsigned outcomes = program.outcome_count(choice);
+    const std::array conditions{dice.literal(program, 50), dice.literal(program, 50), always};
+    for (const auto line_of : {+[](unsigned cell) { return cell / 2; }, +[](unsigned cell) { return cell % 2; }}) {
+      const std::array lines{program.add_atom(), program.add_atom(), program.add_atom()};
+      for (unsigned cell = 0; cell < outcomes; ++cell)
+        if (dice.percent(90))
+          program.add_rule(lines[dice.percent(90) ? line_of(cell) : dice.below(3)],
+                           {program.outcome(choice, cell), conditions[dice.below(3)]});
+    }
+  }
+  return program;
+}
+
 struct RandomCase {
   explicit RandomCase(unsigned seed)
-      : dice(seed), program(random_program(dice)), models(models_by_brute_force(program)) {
+      : dice(seed), program(with_marginals(random_program(dice), dice)), models(models_by_brute_force(program)) {
     if (seed % 4 == 0) settings = {.handover_conflicts = 0, .first_turn_conflicts = 1};
     const unsigned share = dice.percent(50) ? 100 : 30;
     for (const AtomId atom : program.atoms.ids())

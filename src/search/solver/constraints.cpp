@@ -47,21 +47,34 @@ void Solver::add_clause(std::span<const Lit> lits) {
 
 /// Watches the first two literals, and returns the clause as a reason for the first.
 Ref Solver::attach_clause(std::span<const Lit> lits, std::uint32_t glue) {
-  const Ref ref = lits.size() == 2 ? Ref(Ref::binary, raw(lits[1])) : Ref(Ref::clause, clauses_.add(lits, glue));
-  if (ref.kind() == Ref::clause && glue > 0) learnt_clauses_.push_back(ref.index());
-  watches_.add(lits[0], {lits[1], ref});
-  watches_.add(lits[1], {lits[0], ref});
+  if (lits.size() == 2) {
+    const Ref reason(Ref::binary, raw(lits[1]));
+    watches_.add_fixed(lits[0], {lits[1], reason});
+    watches_.add_fixed(lits[1], {lits[0], reason});
+    return reason;
+  }
+  const Ref ref(Ref::clause, clauses_.add(lits, glue));
+  if (glue > 0) learnt_clauses_.push_back(ref.index());
+  watches_.add_moving(lits[0], {lits[1], ref});
+  watches_.add_moving(lits[1], {lits[0], ref});
   return ref;
 }
 
 void Solver::add_at_most_one(std::span<const Lit> lits) {
+  std::vector<WeightedLit> left_false;
+  left_false.reserve(lits.size());
+  for (const Lit lit : lits) left_false.push_back({~lit, 1});
+  add_sum(std::move(left_false), std::ssize(lits) - 1);
+}
+
+void Solver::attach_at_most_one(std::span<const Lit> lits) {
   if (lits.size() <= 4) {
     for (std::size_t i = 0; i < lits.size(); ++i)
       for (std::size_t j = 0; j < i; ++j) add_clause({~lits[i], ~lits[j]});
     return;
   }
   const Ref ref(Ref::group, groups_.add(lits, 0));
-  for (const Lit lit : lits) watches_.add(~lit, {false_lit, ref});
+  for (const Lit lit : lits) watches_.add_fixed(~lit, {false_lit, ref});
 }
 
 /// Leaves each unfixed variable at most once, with a weight that does not exceed the bound.
@@ -124,7 +137,7 @@ void Solver::add_sum(std::vector<WeightedLit> terms, std::int64_t bound) {
   if (any_one_suffices)
     add_clause(lits);
   else
-    add_at_most_one(lits);
+    attach_at_most_one(lits);
 }
 
 void Solver::attach_sum(std::vector<WeightedLit>& terms, std::int64_t slack) {
@@ -133,11 +146,18 @@ void Solver::attach_sum(std::vector<WeightedLit>& terms, std::int64_t slack) {
   const auto id = static_cast<std::uint32_t>(sums_.size());
   sums_.push_back({slack, slack, static_cast<std::uint32_t>(terms_.size()), static_cast<std::uint32_t>(terms.size())});
   for (const WeightedLit& term : terms) {
-    watches_.add(term.lit, {false_lit, Ref(Ref::sum, terms_.size())});
+    watches_.add_fixed(term.lit, {false_lit, Ref(Ref::sum, terms_.size())});
     terms_.push_back({term.lit, id, term.weight});
   }
   for (const WeightedLit& term : terms)
     if (term.weight > slack) add_unit(term.lit);
+}
+
+void Solver::list_implied(Lit lit, std::vector<Lit>& implied) {
+  implied.clear();
+  for (const Watch& watch : watches_[~lit].fixed())
+    if (watch.ref.kind() == Ref::binary) implied.push_back(watch.blocker);
+  std::ranges::sort(implied);
 }
 
 void Solver::export_problem(const std::function<void(std::span<const Lit>)>& clause,
@@ -145,7 +165,7 @@ void Solver::export_problem(const std::function<void(std::span<const Lit>)>& cla
   backtrack(0);
   for (const Lit& lit : trail_) clause({&lit, 1});
   for (const Lit lit : values_.ids())
-    for (const Watch& watch : watches_[lit])
+    for (const Watch& watch : watches_[lit].fixed())
       if (watch.ref.kind() == Ref::binary && lit < watch.blocker) clause(std::array{lit, watch.blocker});
   for (std::uint32_t at = 0; at < clauses_.end(); at = clauses_.after(at))
     if (clauses_[at].glue() <= 3) clause({clauses_[at].begin(), clauses_[at].end()});

@@ -45,8 +45,8 @@ void Solver::forget_clauses() {
   for (const Lit lit : trail_) survives(origins_[var_of(lit)].reason);
   for (const Lit lit : values_.ids()) {
     WatchLists::List& list = watches_[lit];
-    std::uint32_t kept = 0;
-    for (Watch watch : list)
+    std::uint32_t kept = list.fixed_size;
+    for (Watch watch : list.moving())
       if (survives(watch.ref)) list.items[kept++] = watch;
     list.size = kept;
   }

@@ -6,8 +6,8 @@
 namespace propter::search {
 namespace {
 
-/// A longer jump would throw away much work that has nothing to do with the conflict, so the solver goes back one
-/// level instead. The clause may later be unit unnoticed, which costs a conflict but no answer.
+/// A longer jump would throw away much work that has nothing to do with the conflict, so while repairing, the solver
+/// goes back one level instead. The clause may later be unit unnoticed, which costs a conflict but no answer.
 constexpr std::uint32_t longest_backjump = 100;
 constexpr unsigned deepest_minimisation = 200;
 
@@ -69,14 +69,14 @@ bool Solver::resolve_conflict() {
   for (const Lit lit : conflict_) conflict_level = std::max(conflict_level, level(lit));
   if (conflict_level == 0) return false;
   backtrack(conflict_level);
-  if (schedule_.stable()) save_target_phases();
+  if (schedule_.mode() == Mode::stable) save_target_phases();
 
   derive_first_uip_clause();
   const std::uint32_t glue = glue_of(learnt_);
   minimise_learnt_clause();
   clear_marks();
-  schedule_.on_conflict(glue);
-  order_.decay(0.95);
+  schedule_.on_conflict(glue, levels_.back().trail);
+  order_.decay(schedule_.decay());
 
   if (learnt_.size() == 1) {
     backtrack(0);
@@ -86,8 +86,8 @@ bool Solver::resolve_conflict() {
   std::swap(learnt_[1],
             *std::max_element(learnt_.begin() + 1, learnt_.end(), [&](Lit a, Lit b) { return level(a) < level(b); }));
   const std::size_t unit_at = level(learnt_[1]), previous = level() - 1;
-  backtrack(previous - unit_at > longest_backjump ? previous
-                                                  : std::max(unit_at, std::min(previous, assumptions_.size())));
+  const bool stay_near = schedule_.mode() == Mode::repairing && previous - unit_at > longest_backjump;
+  backtrack(stay_near ? previous : std::max(unit_at, std::min(previous, assumptions_.size())));
   assign(learnt_[0], attach_clause(learnt_, glue));
   return true;
 }

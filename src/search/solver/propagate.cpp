@@ -13,68 +13,71 @@ bool Solver::propagate() {
   return false;
 }
 
+/// Long clauses are dearest, so each waits until the other constraints have nothing more to give.
 bool Solver::propagate_constraints() {
-  while (propagated_ < trail_.size())
-    if (!visit_watches(~trail_[propagated_++])) return false;
+  while (clauses_propagated_ < trail_.size()) {
+    while (propagated_ < trail_.size())
+      if (!visit_fixed_watches(~trail_[propagated_++])) return false;
+    if (!visit_long_clauses(~trail_[clauses_propagated_++])) return false;
+  }
   return true;
 }
 
-inline bool Solver::visit_watches(Lit falsified) {
+inline bool Solver::visit_fixed_watches(Lit falsified) {
+  for (const Watch watch : watches_[falsified].fixed()) {
+    const Value of_blocker = values_[watch.blocker];
+    if (of_blocker == Value::yes) continue;
+    if (of_blocker == Value::unknown) {
+      assign(watch.blocker, Ref(Ref::binary, raw(falsified)));
+    } else if (watch.ref.kind() == Ref::binary) {
+      conflict_ = {falsified, watch.blocker};
+      return false;
+    } else if (watch.ref.kind() == Ref::group ? !propagate_at_most_one(groups_[watch.ref.index()], ~falsified)
+                                              : !propagate_sum(watch.ref.index())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+inline bool Solver::visit_long_clauses(Lit falsified) {
   WatchLists::List& list = watches_[falsified];
   const Value* const values = values_.data();
-  const Watch *next = list.begin(), *const end = list.end();
-  Watch* kept = list.begin();
+  Watch* kept = list.moving().data();
+  const Watch *next = kept, *const end = list.items + list.size;
   bool consistent = true;
   while (next != end) {
     const Watch watch = *kept++ = *next++;
-    const Value of_blocker = values[raw(watch.blocker)];
-    if (of_blocker == Value::yes) continue;
-
-    if (watch.ref.kind() == Ref::binary) {
-      if (of_blocker == Value::unknown) {
-        assign(watch.blocker, Ref(Ref::binary, raw(falsified)));
-        continue;
-      }
-      conflict_ = {falsified, watch.blocker};
-    } else if (watch.ref.kind() == Ref::clause) {
-      Clause clause = clauses_[watch.ref.index()];
-      Lit* const lits = clause.begin();
-      const Lit other{raw(lits[0]) ^ raw(lits[1]) ^ raw(falsified)};
-      if (values[raw(other)] == Value::yes) {
-        kept[-1].blocker = other;
-        continue;
-      }
-      Lit *const middle = lits + clause.cursor(), *const last = clause.end();
-      Lit* spare = middle;
-      while (spare != last && values[raw(*spare)] == Value::no) ++spare;
-      if (spare == last) {
-        for (spare = lits + 2; spare != middle && values[raw(*spare)] == Value::no;) ++spare;
-        if (spare == middle) spare = nullptr;
-      }
-      lits[0] = other;
-      if (spare != nullptr) {
-        clause.set_cursor(static_cast<std::uint32_t>(spare - lits));
-        lits[1] = std::exchange(*spare, falsified);
-        watches_.add(lits[1], {other, watch.ref});
-        --kept;
-        continue;
-      }
-      lits[1] = falsified;
-      if (values[raw(other)] == Value::unknown) {
-        assign(other, watch.ref);
-        continue;
-      }
-      conflict_.assign(lits, last);
-      note_use(clause);
-    } else if (watch.ref.kind() == Ref::group ? propagate_at_most_one(groups_[watch.ref.index()], ~falsified)
-                                              : propagate_sum(watch.ref.index())) {
+    if (values[raw(watch.blocker)] == Value::yes) continue;
+    Clause clause = clauses_[watch.ref.index()];
+    Lit* const lits = clause.begin();
+    const Lit other{raw(lits[0]) ^ raw(lits[1]) ^ raw(falsified)};
+    if (values[raw(other)] == Value::yes) {
+      kept[-1].blocker = other;
       continue;
     }
-    consistent = false;
-    break;
+    Lit* const spare = clause.find_spare([&](Lit lit) { return values[raw(lit)] != Value::no; });
+    if (spare != nullptr && values[raw(*spare)] == Value::yes) {
+      kept[-1].blocker = *spare;
+      continue;
+    }
+    lits[0] = other;
+    lits[1] = falsified;
+    if (spare != nullptr) {
+      std::swap(lits[1], *spare);
+      watches_.add_moving(lits[1], {other, watch.ref});
+      --kept;
+    } else if (values[raw(other)] == Value::unknown) {
+      assign(other, watch.ref);
+    } else {
+      conflict_.assign(lits, clause.end());
+      note_use(clause);
+      consistent = false;
+      break;
+    }
   }
   while (next != end) *kept++ = *next++;
-  list.size = static_cast<std::uint32_t>(kept - list.begin());
+  list.size = static_cast<std::uint32_t>(kept - list.items);
   return consistent;
 }
 

@@ -39,7 +39,7 @@ void Solver::backtrack(std::size_t to_level) {
     sums_[terms_[term].sum].slack += terms_[term].weight;
   undone_since_restart_ += trail_.size() - kept.trail;
   trail_.resize(kept.trail);
-  propagated_ = kept.trail;
+  propagated_ = clauses_propagated_ = kept.trail;
   target_unchanged_ = std::min(target_unchanged_, trail_.size());
   spent_terms_.resize(kept.spent_terms);
   stored_reasons_.resize(kept.stored_reasons);
@@ -50,6 +50,11 @@ void Solver::backtrack(std::size_t to_level) {
 
 Var Solver::next_variable() {
   return order_.next([&](Var var) { return is_assigned(lit_of(var)); });
+}
+
+bool Solver::phase_of(Var var) const {
+  const Mode mode = schedule_.mode();
+  return mode == Mode::stable ? phases_[var].target : mode != Mode::sparse && phases_[var].saved;
 }
 
 void Solver::save_target_phases() {
@@ -63,12 +68,12 @@ void Solver::save_target_phases() {
 void Solver::restart() {
   // Decisions that would be made again at once are kept.
   std::size_t kept = assumptions_.size();
-  if (const Var next = next_variable(); next != none<Var>)
+  if (const Var next = next_variable(); next != none<Var> && schedule_.mode() == Mode::focused)
     while (kept < level() && order_.activity(var_of(decision(kept + 1))) > order_.activity(next)) ++kept;
   backtrack(kept);
   undone_since_restart_ = 0;
   target_size_ = 0;
-  if (schedule_.on_restart() && schedule_.stable()) {
+  if (schedule_.on_restart() && schedule_.mode() == Mode::stable) {
     for (Phase& phase : phases_) phase.target = phase.saved;
     target_unchanged_ = 0;
   }
@@ -77,7 +82,7 @@ void Solver::restart() {
 Outcome Solver::solve(std::uint64_t conflict_limit) {
   const std::uint64_t conflicts_before = conflicts();
   bool after_conflict = false;
-  target_size_ = 0;
+  schedule_.on_search();
   while (!inconsistent_) {
     budget_.poll();
     if (!propagate()) {
@@ -102,7 +107,7 @@ Outcome Solver::solve(std::uint64_t conflict_limit) {
     const Var next = trail_.size() == variables() ? none<Var> : next_variable();
     if (next == none<Var>) return Outcome::satisfiable;
     open_level();
-    assign(lit_of(next, schedule_.stable() ? phases_[next].target : phases_[next].saved), no_reason);
+    assign(lit_of(next, phase_of(next)), no_reason);
   }
   return Outcome::unsatisfiable;
 }

@@ -39,12 +39,15 @@ class Solver {
   Var add_variables(std::size_t count);
   void add_clause(std::span<const Lit> lits);
   void add_clause(std::initializer_list<Lit> lits) { add_clause(std::span(lits.begin(), lits.size())); }
+  void add_at_most_one(std::span<const Lit> lits);
   /// The weights, all positive, of the true terms sum to at least `bound`.
   void add_sum(std::vector<WeightedLit> terms, std::int64_t bound);
   /// `condition` implies that sum.
   void add_sum_if(Lit condition, std::vector<WeightedLit> terms, std::int64_t bound);
   void attach(Propagator& propagator) { propagator_ = &propagator; }
 
+  /// What follows from `lit` by one clause of two literals, sorted.
+  void list_implied(Lit lit, std::vector<Lit>& implied);
   /// Lists what the solver knows, with its best learnt clauses, for another solver.
   void export_problem(const std::function<void(std::span<const Lit>)>& clause,
                       const std::function<void(std::span<const WeightedLit>, std::int64_t bound)>& sum);
@@ -68,7 +71,7 @@ class Solver {
 
   void backtrack(std::size_t to_level);
   /// Decisions on this variable, which must have no value or a fixed one, try `lit` first.
-  void prefer(Lit lit) { phases_[var_of(lit)] = {is_positive(lit), is_positive(lit)}; }
+  void prefer(Lit lit) { phases_[var_of(lit)].saved = is_positive(lit); }
   /// The same, and the variable is decided early.
   void favour(Lit lit) {
     prefer(lit);
@@ -121,7 +124,7 @@ class Solver {
   // constraints.cpp
   void add_unit(Lit lit);
   Ref attach_clause(std::span<const Lit> lits, std::uint32_t glue);
-  void add_at_most_one(std::span<const Lit> lits);
+  void attach_at_most_one(std::span<const Lit> lits);
   void attach_sum(std::vector<WeightedLit>& terms, std::int64_t slack);
   void simplify_sum(std::vector<WeightedLit>& terms, std::int64_t& bound);
 
@@ -134,7 +137,8 @@ class Solver {
   }
   bool propagate();
   bool propagate_constraints();
-  bool visit_watches(Lit falsified);
+  bool visit_fixed_watches(Lit falsified);
+  bool visit_long_clauses(Lit falsified);
   bool propagate_at_most_one(Clause group, Lit chosen);
   bool propagate_sum(std::uint32_t term);
 
@@ -156,6 +160,7 @@ class Solver {
   // solve.cpp
   void open_level();
   Var next_variable();
+  [[nodiscard]] bool phase_of(Var var) const;
   void save_target_phases();
   void restart();
 
@@ -172,7 +177,7 @@ class Solver {
   IdVector<Lit, Value> values_;
   IdVector<Var, Origin> origins_;
   std::vector<Lit> trail_;
-  std::size_t propagated_ = 0;
+  std::size_t propagated_ = 0, clauses_propagated_ = 0;
   std::vector<Level> levels_;
   std::vector<std::uint32_t> spent_terms_;  ///< those whose weight has been taken from their sum's slack
   std::vector<Lit> stored_reasons_;         ///< each is a count and then its literals

@@ -47,6 +47,20 @@ class Clause {
   [[nodiscard]] std::uint32_t cursor() const { return raw(words_[1]); }
   void set_cursor(std::uint32_t at) { words_[1] = Lit{at}; }
 
+  /// An unwatched literal that is `usable`, or null.
+  template <class Usable>
+  Lit* find_spare(Usable usable) {
+    Lit *const middle = begin() + cursor(), *const last = end();
+    Lit* spare = middle;
+    while (spare != last && !usable(*spare)) ++spare;
+    if (spare == last) {
+      for (spare = begin() + 2; spare != middle && !usable(*spare);) ++spare;
+      if (spare == middle) return nullptr;
+    }
+    set_cursor(static_cast<std::uint32_t>(spare - begin()));
+    return spare;
+  }
+
   /// The number of decision levels in a learnt clause. 0 for a clause that must stay.
   [[nodiscard]] std::uint32_t glue() const { return raw(words_[2]) >> 2; }
   /// How many more reductions a learnt clause survives for having been used.
@@ -87,28 +101,37 @@ struct Watch {
 /// Millions of short lists: they share one pool, so that they cost no call of malloc and no destructor.
 class WatchLists {
  public:
+  /// The watches that never move come first, and then those of long clauses.
   struct List {
     Watch* items = nullptr;
-    std::uint32_t size = 0, capacity = 0;
+    std::uint32_t size = 0;
+    std::uint32_t fixed_size : 27 = 0;
+    std::uint32_t log_capacity : 5 = 0;  ///< 0 while there are no items
 
-    [[nodiscard]] Watch* begin() const { return items; }
-    [[nodiscard]] Watch* end() const { return items + size; }
+    [[nodiscard]] std::span<Watch> fixed() const { return {items, fixed_size}; }
+    [[nodiscard]] std::span<Watch> moving() const { return {items + fixed_size, items + size}; }
   };
 
   void resize(std::size_t lits) { lists_.resize(lits); }
   List& operator[](Lit lit) { return lists_[lit]; }
-  void add(Lit lit, Watch watch) {
+  void add_moving(Lit lit, Watch watch) {
     List& list = lists_[lit];
-    if (list.size == list.capacity) [[unlikely]]
+    if (list.size == ((1U << list.log_capacity) & ~1U)) [[unlikely]]
       grow(list);
     list.items[list.size++] = watch;
+  }
+  void add_fixed(Lit lit, Watch watch) {
+    add_moving(lit, watch);
+    List& list = lists_[lit];
+    std::swap(list.items[list.fixed_size++], list.items[list.size - 1]);
   }
 
  private:
   void grow(List& list) {
-    list.capacity = std::max(4U, 2 * list.capacity);
-    auto* items = static_cast<Watch*>(pool_.allocate(list.capacity * sizeof(Watch), alignof(Watch)));
-    std::copy(list.begin(), list.end(), items);
+    list.log_capacity = std::max(2, list.log_capacity + 1);
+    PROPTER_CHECK(list.log_capacity < 27);
+    auto* items = static_cast<Watch*>(pool_.allocate(sizeof(Watch) << list.log_capacity, alignof(Watch)));
+    std::copy_n(list.items, list.size, items);
     list.items = items;
   }
 
