@@ -8,7 +8,8 @@ propter_stage(ground USES base)
 
 propter_stage(data USES base LIBRARIES ${PROPTER_LIBCSV} ${PROPTER_UTF8PROC})
 
-propter_stage(problog USES term ground data)
+propter_stage(problog USES term ground data LIBRARIES ${CMAKE_DL_LIBS})
+include(problog/library/embed.cmake)
 
 propter_stage(foc USES ground data)
 

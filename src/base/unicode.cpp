@@ -59,4 +59,22 @@ std::string_view first_characters(std::string_view text, std::size_t characters)
   return text.substr(0, at);
 }
 
+std::string encode_character(char32_t code) {
+  const auto point = static_cast<utf8proc_int32_t>(code);
+  if (point <= 0 || !utf8proc_codepoint_valid(point)) return {};
+  utf8proc_uint8_t bytes[4];
+  return {bytes, bytes + utf8proc_encode_char(point, bytes)};
+}
+
+std::string with_case(std::string_view text, bool upper) {
+  std::string result;
+  while (!text.empty()) {
+    const Character first = first_character(text);
+    const auto point = static_cast<utf8proc_int32_t>(first.code);
+    result += encode_character(static_cast<char32_t>(upper ? utf8proc_toupper(point) : utf8proc_tolower(point)));
+    text.remove_prefix(first.bytes);
+  }
+  return result;
+}
+
 }  // namespace propter

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace propter {
@@ -23,5 +24,8 @@ struct Character {
 [[nodiscard]] std::size_t count_characters(std::string_view text);
 /// The first `characters` characters, or all if there are fewer.
 [[nodiscard]] std::string_view first_characters(std::string_view text, std::size_t characters);
+/// Empty for 0 and for what is not a character.
+[[nodiscard]] std::string encode_character(char32_t code);
+[[nodiscard]] std::string with_case(std::string_view text, bool upper);
 
 }  // namespace propter

@@ -76,7 +76,6 @@ struct LearntHead {
   std::string annotation;  ///< as written: `t(_)`, `t(0.3)`, or a fixed `0.3`
   std::string atom;        ///< with the clause's variables: `smokes(X)`
   bool learnt = true;
-  double weight = 0;       ///< as in the program, also if the clause has no ground instance
   bool has_start = false;  ///< otherwise its weight in the program is just an even share
   double start = 0;        ///< that weight, also where the clause has no instance
 };

@@ -1,0 +1,2 @@
+% These are built in.
+:- module(db, [csv_load/2, sqlite_load/1]).

@@ -1,0 +1,11 @@
+# Turns each library of this folder into an entry of the table in library.cpp.
+file(GLOB libraries CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.pl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries})
+set(entries "")
+foreach(library IN LISTS libraries)
+  cmake_path(GET library STEM name)
+  file(READ ${library} text)
+  string(APPEND entries "{\"${name}\", R\"problog(${text})problog\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/problog_libraries.inc CONTENT "@entries@" @ONLY)
+target_include_directories(propter_problog PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
