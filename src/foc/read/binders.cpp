@@ -1,4 +1,5 @@
 // The part of `FormulaParser` that binds variables: quantifiers, aggregates, and the sets that variables range over.
+#include <algorithm>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -7,6 +8,22 @@
 #include "foc/read/formulas.hpp"
 
 namespace propter::foc {
+namespace {
+
+/// From the least to the greatest member, if the guard spells out a set of integer constants.
+std::optional<Domain> integer_hull(const Expression& guard) {
+  std::vector<Value> members;
+  bool all_constant = true;
+  for_each_node(guard, [&](const Expression& test) {
+    if (test.op != Op::equal && test.op != Op::less_equal && test.op != Op::greater_equal) return;
+    all_constant &= test.operands[1].op == Op::constant && test.operands[1].type == int_type;
+    members.push_back(test.operands[1].value);
+  });
+  if (!all_constant || members.empty()) return std::nullopt;
+  return Domain(std::ranges::min(members), std::ranges::max(members));
+}
+
+}  // namespace
 
 Expression Binder::guarding(Expression formula) const {
   if (guards.empty()) return formula;
@@ -59,15 +76,15 @@ void FormulaParser::bind_range(Binder& binder, std::span<const std::vector<Varia
       members.push_back(make_variable(theory_, variable, theory_.variables[variable].span));
     binder.guards.push_back(member_of(std::move(members)));
     // The range decides the types, whatever the body does with the variables.
-    const Expression& guard = binder.guards.back();
-    for (std::size_t i = 0; i < tuple.size(); ++i) {
-      TypeId& inferred = theory_.variables[tuple[i]].type;
-      if (guard.op == Op::apply && i < theory_.symbols[guard.symbol].arguments.size())
-        inferred = theory_.symbols[guard.symbol].arguments[i];
-      for_each_node(guard, [&](const Expression& part) {
-        if (tuple.size() == 1 && part.op == Op::constant && part.type == int_type && inferred == none<TypeId>)
-          inferred = int_type;
-      });
+    if (const Expression& guard = binder.guards.back(); guard.op == Op::apply) {
+      const std::vector<TypeId>& types = theory_.symbols[guard.symbol].arguments;
+      for (std::size_t i = 0; i < std::min(tuple.size(), types.size()); ++i) theory_.variables[tuple[i]].type = types[i];
+    } else if (const auto hull = integer_hull(guard); hull && tuple.size() == 1) {
+      theory_.variables[tuple[0]].type = int_type;
+      const Span span = guard.span;
+      for (const auto& [op, end] : {std::pair(Op::greater_equal, hull->low()), {Op::less_equal, hull->high()}})
+        binder.guards.push_back(
+            make_formula(op, {make_variable(theory_, tuple[0], span), make_constant(int_type, end, span)}, span));
     }
   }
 }

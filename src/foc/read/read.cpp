@@ -12,6 +12,7 @@
 #include "foc/read/statements.hpp"
 #include "foc/read/tables.hpp"
 #include "foc/read/types.hpp"
+#include "foc/universe.hpp"
 
 namespace propter::foc {
 namespace {
@@ -27,12 +28,7 @@ Expression read_whole_expression(Theory& theory, const Sources& sources, Span te
 
 /// Only a type that New fills may go unlisted: for any other, that is more likely a missing file than an empty type.
 void check_listed(const Theory& theory) {
-  IdVector<TypeId, bool> created(theory.types.size(), false);
-  for (const Effect& law : theory.laws)
-    for_each_effect(law, [&](const Effect& effect) {
-      if (effect.kind != EffectKind::create) return;
-      for (const VariableId variable : effect.variables) created[theory.variables[variable].type] = true;
-    });
+  const IdVector<TypeId, bool> created = created_types(theory);
   for (const TypeId id : theory.types.ids())
     if (const Type& type = theory.types[id]; id > real_type && !type.listing.known() && !created[id])
       throw Diagnostic("TypeError", formatted("the elements of {} are not listed", type.name), type.span,
