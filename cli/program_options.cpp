@@ -20,6 +20,7 @@ ProgramOptions::ProgramOptions(Console& console, Language usual) : console_(cons
   console.options.positional("FILE", files, "The program; - is standard input");
   console.options.one_of("--language", settings.language, {{"problog", Language::problog}, {"foc", Language::foc}},
                          "For files whose names do not tell");
+  console.options.value("--data", "NAME=CSV", settings.data, "FO(C): read this symbol or type from a table");
   if (usual == Language::problog) declare_problog_options(console.options, settings);
   settings.on_debug = print_to_stderr;
   settings.on_write = [&console](std::string_view text) { console.print_for_program(text); };

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "propter/error.hpp"
@@ -25,6 +26,8 @@ struct LoadOptions {
   std::optional<Language> language;
   std::vector<std::string> library_paths;  ///< where `library(NAME)` is looked for too
   std::vector<std::string> arguments;      ///< the list that `cmd_args/1` gives
+  /// For FO(C): the name of a type or a symbol, and the CSV file that gives it.
+  std::vector<std::pair<std::string, std::string>> data;
   /// They receive what the program prints with `write` and its kin, and with `debugprint`.
   std::function<void(std::string_view)> on_write;
   std::function<void(std::string_view)> on_debug;

@@ -83,8 +83,9 @@ struct Expansion {
 
   /// On an open domain: that each fresh element exists.
   IdVector<TypeId, std::vector<ground::Literal>> created;
-  /// A `New` that could be relevant got no element, because of the reading's limit.
-  std::optional<Span> cut_short;
+  /// The instances of `New` that got no element because of the reading's limits: that each is relevant.
+  std::vector<ground::Literal> cut_off;
+  Span cut_off_at;
 
   IdVector<ground::Label, Site> sites;  ///< kept for a probabilistic reading, and with `keep_all`
   IdVector<ground::Label, Draw> draws;

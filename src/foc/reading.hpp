@@ -28,6 +28,10 @@ struct Reading {
   bool open_domain = false;
   /// No element is created that would need more than this many created ones, itself included.
   std::size_t creation_depth = 0;
+  /// Nor more than this many that need another created one.
+  std::size_t max_descendants = ~std::size_t{0};
+  /// The rules say all that they can without the constraints, and any choice may pick nothing. See `cut_off_search`.
+  bool unconstrained = false;
   /// Choices have their chances, and only constraints speak of the actual world alone.
   bool probabilistic = false;
   /// One model of each shape is enough, so interchangeable elements may be created in a fixed order.

@@ -22,6 +22,8 @@ struct Request {
   bool keep_all = false;
   /// Unless 0, a ProbLog grounding that takes more steps ends in a diagnostic of the kind `EndlessGrounding`.
   std::size_t max_steps = 0;
+  /// For a theory that may create objects for ever: ground only this many generations, and set `Question::cut_off`.
+  std::size_t creation_depth = 0;
 };
 
 /// A query or an observation. A certain one may be `always` or `never`, so it carries its own name.
@@ -59,6 +61,7 @@ struct Question {
   std::vector<Variable> observable;     ///< all values, in the order of the request
   std::vector<Variable> forcible;
   std::vector<Utility> utilities;
+  Literal cut_off = never;  ///< holds where more objects would be created than `Request::creation_depth` allows
 };
 
 /// Replaces the program's constraints by a condition for each sentence that they come from.

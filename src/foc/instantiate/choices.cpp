@@ -70,7 +70,11 @@ void Choices::ground(ChooserId id, bool cyclic) {
     if (instance.relevant == never) continue;
     for (std::size_t i = 0; i < chooser.outer.size(); ++i) grounder_.evaluator.values[chooser.outer[i]] = contexts.cells(row)[i];
     gather_candidates(grounder_, instance, cyclic);
-    if (instance.candidates.empty()) {
+    if (instance.candidates.empty() && chooser.effect->kind == EffectKind::create && grounder_.reading.open_domain) {
+      grounder_.expansion.cut_off.push_back(instance.relevant);
+      grounder_.expansion.cut_off_at = span_of(instance);
+      if (!grounder_.reading.probabilistic) grounder_.gates.require({~instance.relevant}, span_of(instance));
+    } else if (instance.candidates.empty()) {
       require_candidate(instance, std::vector{~instance.relevant});
     } else if (grounder_.reading.probabilistic) {
       ground_by_chance(instance, cyclic);
@@ -80,7 +84,7 @@ void Choices::ground(ChooserId id, bool cyclic) {
       require_success(instance, true);
       for (const Instance::Candidate& candidate : instance.candidates) {
         if (candidate.pick == no_row) continue;
-        picks.literals[candidate.pick] = !grounder_.reading.keep_all ? candidate.chosen
+        picks.literals[candidate.pick] = !spells_out() ? candidate.chosen
             : grounder_.gates.all_of({instance.relevant, grounder_.gates.all_of(instance.conditions(candidate)), candidate.chosen});
       }
     }
@@ -90,7 +94,6 @@ void Choices::ground(ChooserId id, bool cyclic) {
 void Choices::require_candidate(const Instance& instance, std::span<const Literal> clause) {
   const Chooser& chooser = grounder_.book.choosers[instance.chooser];
   const bool creates = chooser.effect->kind == EffectKind::create;
-  if (creates && grounder_.reading.open_domain && instance.candidates.empty()) grounder_.expansion.cut_short = span_of(instance);
   grounder_.demand(clause, span_of(instance), [&] {
     return (creates ? "this New has no element left to create" : "no element qualifies for this Select") + grounder_.describe(chooser.outer);
   });
@@ -115,11 +118,11 @@ void Choices::ground_by_chance(Instance& instance, bool cyclic) {
 void Choices::choose_freely(Instance& instance, bool cyclic) {
   const Chooser& chooser = grounder_.book.choosers[instance.chooser];
   const std::size_t count = instance.candidates.size();
-  if (count == 1 && (!cyclic || instance.relevant == always)) {
+  const bool has_rest = instance.relevant != always || grounder_.reading.unconstrained;
+  if (count == 1 && (!cyclic || !has_rest)) {
     instance.candidates[0].chosen = instance.relevant;
     instance.idle = ~instance.relevant;
   } else {
-    const bool has_rest = instance.relevant != always;
     const std::size_t outcomes = count + (has_rest ? 1 : 0);
     even_weights_.assign(outcomes, 1 / static_cast<double>(outcomes));
     const ground::ChoiceId choice = program_.add_choice({.kind = ground::ChoiceKind::free, .has_rest = has_rest, .span = span_of(instance)}, even_weights_);
@@ -192,7 +195,7 @@ void Choices::close_cycle(const Start& start) {
       const Literal pick = picks[candidate.pick];
       body.assign(instance.conditions(candidate).begin(), instance.conditions(candidate).end());
       if (instance.relevant != always) body.push_back(instance.relevant);
-      if (may_idle && !grounder_.reading.keep_all) std::erase_if(body, [&](Literal part) { return !cycles.share_a_cycle(pick, part); });
+      if (may_idle && !spells_out()) std::erase_if(body, [&](Literal part) { return !cycles.share_a_cycle(pick, part); });
       if (candidate.chosen != always) body.push_back(candidate.chosen);
       program_.add_rule(pick.atom(), body, span_of(instance));
     }

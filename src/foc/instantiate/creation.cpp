@@ -115,10 +115,14 @@ std::optional<Value> Creation::hand_out(const Chooser& chooser, std::span<const 
       lineage = std::move(merged);
     }
     if (lineage.size() >= expansion_.reading.creation_depth || pool.lineage.size() >= max_fresh_elements) return std::nullopt;
+    if (!lineage.empty() && descendants_++ >= expansion_.reading.max_descendants) return std::nullopt;
     lineage.push_back(fresh_count_++);
     pool.lineage.push_back(std::move(lineage));
   }
-  if (pool.spare.empty()) throw OutOfElements{type};
+  if (pool.spare.empty()) {
+    ++pool.shortage;
+    return std::nullopt;
+  }
   const Value element = pool.spare.back();
   pool.spare.pop_back();
   return element;

@@ -10,11 +10,6 @@
 
 namespace propter::foc {
 
-/// Thrown when a type runs out of elements to hand out. Grounding starts again, with more room or without pinning.
-struct OutOfElements {
-  TypeId type;
-};
-
 /// On a fixed domain, an instance may create any element that is not initial for certain. Where elements are
 /// interchangeable and one model is enough, it is pinned to one of those. On an open domain, it has one of its own.
 class Creation {
@@ -23,6 +18,8 @@ class Creation {
 
   /// The same for each call with the same arguments.
   void candidates(ChooserId chooser, std::span<const Value> context, std::vector<Value>& elements);
+  /// How many instances found no spare element. If any did, grounding must start again: with more room, or unpinned.
+  [[nodiscard]] std::size_t shortage(TypeId type) const { return pools_[type].shortage; }
   /// Whether the element exists from the start, whatever is chosen.
   [[nodiscard]] bool is_initial(TypeId type, Value element) const;
 
@@ -32,6 +29,7 @@ class Creation {
     std::vector<Value> shared;  // any instance may create these
     std::vector<Value> spare;   // handed out one per instance, from the back
     bool hands_out = false;
+    std::size_t shortage = 0;
     std::vector<std::vector<std::uint32_t>> lineage;  // of each fresh element: the created ones that it needs
   };
   struct Instances {
@@ -49,6 +47,7 @@ class Creation {
   IdVector<TypeId, Pool> pools_;
   IdVector<ChooserId, Instances> instances_;
   std::uint32_t fresh_count_ = 0;
+  std::size_t descendants_ = 0;
 };
 
 }  // namespace propter::foc

@@ -38,11 +38,8 @@ void ground_objective(Grounder& grounder, const Objective& objective) {
   });
 }
 
-void instantiate(Expansion& expansion, const IdVector<TypeId, bool>& unpinned, Budget& budget) {
-  Grounder grounder(expansion, unpinned, budget);
-  keep_forcible_rows(grounder);
-  load_inputs(grounder);
-  derive(grounder);
+void finish(Grounder& grounder) {
+  Expansion& expansion = grounder.expansion;
   constrain(grounder);
   for (const Condition formula : expansion.book.formulas) expansion.formulas.push_back(grounder.evaluator.literal(formula));
   if (expansion.book.objective) ground_objective(grounder, *expansion.book.objective);
@@ -53,6 +50,7 @@ void instantiate(Expansion& expansion, const IdVector<TypeId, bool>& unpinned, B
     for (Value fresh = universe.theory().types[type].domain.high() + 1; fresh <= universe.domain(type).high(); ++fresh)
       created.push_back(grounder.all_exist({&type, 1}, {&fresh, 1}));
   }
+  for (Relation& relation : expansion.relations) relation.drop_secondary_indexes();
 }
 
 }  // namespace
@@ -108,17 +106,24 @@ std::unique_ptr<Expansion> expand(const std::shared_ptr<const Theory>& theory, c
   IdVector<TypeId, std::size_t> room(theory->types.size(), 0);
   IdVector<TypeId, bool> unpinned(theory->types.size(), false);
   for (const TypeId type : theory->types.ids()) room[type] = reading.open_domain && created[type] ? first_room : 0;
-  // The room doubles, so all the attempts together cost about twice the last.
+  // The room at least doubles, so all the attempts together cost about twice the last.
   while (true) {
     auto expansion = std::make_unique<Expansion>(theory, room, reading, budget);
-    try {
-      instantiate(*expansion, unpinned, budget);
-      for (Relation& relation : expansion->relations) relation.drop_secondary_indexes();
-      return expansion;
-    } catch (const OutOfElements& exhausted) {
-      room[exhausted.type] *= 2;
-      unpinned[exhausted.type] = true;
+    Grounder grounder(*expansion, unpinned, budget);
+    keep_forcible_rows(grounder);
+    load_inputs(grounder);
+    derive(grounder);
+    bool enough = true;
+    for (const TypeId type : theory->types.ids()) {
+      const std::size_t shortage = grounder.creation.shortage(type);
+      if (shortage == 0) continue;
+      enough = false;
+      unpinned[type] = true;
+      if (reading.open_domain) room[type] += std::max(room[type], shortage);
     }
+    if (!enough) continue;
+    finish(grounder);
+    return expansion;
   }
 }
 

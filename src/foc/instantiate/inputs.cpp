@@ -46,8 +46,8 @@ class SymbolLoader {
 
  private:
   [[noreturn]] void refuse_unbounded(TypeId type) const {
-    throw Diagnostic("Unsupported", formatted("`{}` is not given in full and has an unbounded {}, which is not supported", symbol_.name, grounder_.theory.types[type].name),
-                     symbol_.span, "give it in a structure, or use a finite type, as in `type Age := {0..120}`");
+    throw Diagnostic("Unsupported", formatted("`{}` ranges over an unbounded {}, which is not supported", symbol_.name, grounder_.theory.types[type].name),
+                     symbol_.span, "list all of it in a structure, or use a finite type, as in `type Age := {0..120}`");
   }
 
   void check_size() const {

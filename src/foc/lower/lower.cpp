@@ -46,6 +46,9 @@ class TheoryLowering {
   }
 
  private:
+  /// Whether the table of a symbol that is also caused or defined can stand for it: a constraint makes them equal.
+  [[nodiscard]] bool reads_tables() const { return !reading_.probabilistic && !reading_.unconstrained; }
+
   void own(OwnRelations& owner, SymbolId symbol) {
     if (owner.symbols.contains(symbol)) return;
     Schema schema = book_.relations[book_.of_symbol[symbol]];
@@ -110,7 +113,7 @@ class TheoryLowering {
     };
     for (const SymbolId id : theory_.symbols.ids())
       settled[id] = theory_.symbols[id].origin != Origin::declared ||
-                    (theory_.symbols[id].given_in_full() && may_settle(id) && !(reading_.probabilistic && definers[id] > 0));
+                    (theory_.symbols[id].given_in_full() && may_settle(id) && (reads_tables() || definers[id] == 0));
     // One pass, since definitions are mostly written in order. To miss one costs only speed.
     for (std::size_t i = 0; i < definitions_.size(); ++i) {
       bool fixed = !reading_.open_domain || causal_.existence.empty();
@@ -156,7 +159,7 @@ class TheoryLowering {
     IdVector<RelationId, bool> seen(book_.relations.size(), false);
     for (const Tie& tie : book_.ties) {
       const SymbolId symbol = book_.relations[tie.shared].symbol;
-      const bool read_from_table = symbol != none<SymbolId> && theory_.symbols[symbol].given_in_full() && !reading_.probabilistic;
+      const bool read_from_table = symbol != none<SymbolId> && theory_.symbols[symbol].given_in_full() && reads_tables();
       if (!seen[tie.shared] && !read_from_table) first.push_back(tie);
       seen[tie.shared] = true;
     }
