@@ -19,6 +19,10 @@ extern const Command ground_command;
 extern const Command explain_command;
 extern const Command estimate_command;
 extern const Command calibration_command;
+extern const Command check_command;
+extern const Command expand_command;
+extern const Command propagate_command;
+extern const Command query_command;
 extern const Command transform_command;
 
 std::span<const Command* const> commands() {
@@ -38,6 +42,10 @@ std::span<const Command* const> commands() {
       &explain_command,
       &estimate_command,
       &calibration_command,
+      &check_command,
+      &expand_command,
+      &propagate_command,
+      &query_command,
       &transform_command,
   };
   // clang-format on

@@ -67,10 +67,14 @@ class Json {
     });
   }
 
- private:
-  Output& separated();
+  /// For a value that is JSON already.
+  Output& raw_value() { return separated(); }
+  /// For an object or an array that is written from a callback.
   void open(char bracket);
   void close(char bracket);
+
+ private:
+  Output& separated();
 
   Output& out_;
   unsigned depth_ = 0;

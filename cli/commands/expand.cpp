@@ -4,7 +4,9 @@
 namespace propter::cli {
 namespace {
 
-const char* verdict_name(Verdict verdict) { return verdict == Verdict::sat ? "sat" : verdict == Verdict::unsat ? "unsat" : "unknown"; }
+const char* verdict_name(Verdict verdict) {
+  return verdict == Verdict::sat ? "sat" : verdict == Verdict::unsat ? "unsat" : "unknown";
+}
 
 /// All but the structures is comment, so that the output reads back.
 Verdict expand_as_text(Console& console, const Program& program, ExpandOptions options) {
@@ -17,15 +19,18 @@ Verdict expand_as_text(Console& console, const Program& program, ExpandOptions o
       out << "// ";
       write_place(out, step.law);
       out << step.atom;
-      for (const std::string& reason : step.because) out << (&reason == step.because.data() ? " because " : ", ") << reason;
+      for (const std::string& reason : step.because)
+        out << (&reason == step.because.data() ? " because " : ", ") << reason;
       out << '\n';
     }
   };
   const ExpandResult result = expand(program, options, console.limits());
-  if (result.optimum) out << "// The " << (options.maximize ? "maximum" : "minimum") << " is " << *result.optimum << ".\n";
+  if (result.optimum)
+    out << "// The " << (options.maximize ? "maximum" : "minimum") << " is " << *result.optimum << ".\n";
   if (result.verdict != Verdict::sat) out << verdict_name(result.verdict) << '\n';
   if (result.verdict == Verdict::sat && options.limit != 1)
-    out << "// " << count << (count == 1 ? " model" : " models") << (result.exhausted ? " in all.\n" : "; there may be more.\n");
+    out << "// " << count << (count == 1 ? " model" : " models")
+        << (result.exhausted ? " in all.\n" : "; there may be more.\n");
   if (result.verdict == Verdict::unsat && options.explain)
     out << (result.conflict.empty() ? "The types alone allow no model.\n" : "These cannot all hold:\n");
   for (const Culprit& culprit : result.conflict) {
@@ -66,7 +71,8 @@ Verdict expand_as_json(Console& console, const Program& program, ExpandOptions o
   start(result.verdict);
   json.close(']');
   json.field("exhausted", result.exhausted);
-  if (result.optimum && result.optimum->find('/') == std::string::npos) json.key("optimum").raw_value() << *result.optimum;
+  if (result.optimum && result.optimum->find('/') == std::string::npos)
+    json.key("optimum").raw_value() << *result.optimum;
   if (result.optimum && result.optimum->find('/') != std::string::npos) json.field("optimum", *result.optimum);
   if (options.trace)
     json.key("traces").array([&] {
@@ -89,11 +95,13 @@ void run_expand(Console& console) {
   ProgramOptions input(console, Language::foc);
   ExpandOptions options;
   console.options.value("-n,--models", "N", options.limit, "How many models to find; 0 is all (default 1)");
-  console.options.value("--new", "K", options.max_new, "The listed elements are initial, and at most K more are created");
+  console.options.value("--new", "K", options.max_new,
+                        "The listed elements are initial, and at most K more are created");
   declare_show(console, options.show);
   console.options.value("--minimize", "TERM", options.minimize, "Only models in which this term is least");
   console.options.value("--maximize", "TERM", options.maximize, "Only models in which this term is greatest");
-  console.options.flag("--explain", options.explain, "If there is no model, list sentences, laws and facts that conflict");
+  console.options.flag("--explain", options.explain,
+                       "If there is no model, list sentences, laws and facts that conflict");
   console.options.flag("--trace", options.trace, "Show what caused each atom");
   console.offer_output_file();
   console.parse();
@@ -104,6 +112,7 @@ void run_expand(Console& console) {
 
 }  // namespace
 
-extern const Command expand_command{"expand", "Find models that extend a partial structure", "propter expand examples/lottery.foc -n 0 --show resident", run_expand};
+extern const Command expand_command{"expand", "Find models that extend a partial structure",
+                                    "propter expand examples/lottery.foc -n 0 --show resident", run_expand};
 
 }  // namespace propter::cli

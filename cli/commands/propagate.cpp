@@ -11,7 +11,8 @@ void run_propagate(Console& console) {
   console.offer_output_file();
   console.parse();
   const std::optional<Structure> consequences = propagate(input.load(), show, console.limits());
-  if (!console.json()) return consequences ? write_structure(console.out, *consequences) : void(console.out << "unsat\n");
+  if (!console.json())
+    return consequences ? write_structure(console.out, *consequences) : void(console.out << "unsat\n");
   Json json(console.out);
   json.object([&] {
     json.field("result", consequences ? "sat" : "unsat");
@@ -21,6 +22,7 @@ void run_propagate(Console& console) {
 
 }  // namespace
 
-extern const Command propagate_command{"propagate", "What holds in every model?", "propter propagate examples/lottery.foc", run_propagate};
+extern const Command propagate_command{"propagate", "What holds in every model?",
+                                       "propter propagate examples/lottery.foc", run_propagate};
 
 }  // namespace propter::cli

@@ -10,7 +10,8 @@ void run_query(Console& console) {
   QueryOptions options;
   console.options.value("-q,--query", "ATOM", formula, "An atom, or any closed formula");
   console.options.required();
-  console.options.value("--new", "K", options.max_new, "Create at most K elements; without it, the limit is raised as needed");
+  console.options.value("--new", "K", options.max_new,
+                        "Create at most K elements; without it, the limit is raised as needed");
   declare_show(console, options.show);
   console.offer_output_file();
   console.parse();
@@ -19,13 +20,16 @@ void run_query(Console& console) {
   ExpandResult result{.verdict = Verdict::unknown};
   try {
     result = query(program, formula, options, console.limits());
-    if (result.verdict == Verdict::unknown) console.warn("no witness was found within the limit on created elements; --new K sets it");
+    if (result.verdict == Verdict::unknown)
+      console.warn("no witness was found within the limit on created elements; --new K sets it");
   } catch (const Error& error) {
     if (error.failure != Failure::limit) throw;
     console.warn(error.what());
   }
   if (result.verdict == Verdict::unknown) console.status = static_cast<int>(Failure::limit);
-  const char* verdict = result.verdict == Verdict::sat ? "true" : result.verdict == Verdict::unsat ? "false" : "unknown";
+  const char* verdict = result.verdict == Verdict::sat     ? "true"
+                        : result.verdict == Verdict::unsat ? "false"
+                                                           : "unknown";
   if (!console.json()) {
     console.out << verdict << '\n';
     for (const Structure& witness : result.models) write_structure(console.out, witness);

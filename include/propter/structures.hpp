@@ -81,7 +81,7 @@ struct ExpandResult {
   Verdict verdict = Verdict::unsat;
   std::vector<Structure> models;
   std::size_t count = 0;
-  bool exhausted = false;  ///< there is known to be no further model
+  bool exhausted = false;              ///< there is known to be no further model
   std::optional<std::string> optimum;  ///< exact: `12`, `2.5` or `1/3`
   /// These cannot all hold, and any fewer can. It is empty if the types alone allow no model.
   std::vector<Culprit> conflict;
@@ -91,7 +91,8 @@ struct ExpandResult {
 [[nodiscard]] ExpandResult expand(const Program& program, const ExpandOptions& options = {}, const Limits& limits = {});
 
 /// What holds in every model; nothing if there is none. Its JSON is `{"certain": ..., "possible": ...}`.
-[[nodiscard]] std::optional<Structure> propagate(const Program& program, const std::vector<std::string>& show = {}, const Limits& limits = {});
+[[nodiscard]] std::optional<Structure> propagate(const Program& program, const std::vector<std::string>& show = {},
+                                                 const Limits& limits = {});
 
 struct QueryOptions {
   /// Without it, the limit on created elements is raised until there is an answer or the grounding is very large.
@@ -101,6 +102,7 @@ struct QueryOptions {
 
 /// Can the atom, or any closed formula, come true, however many elements are created? `sat` comes with a witness, and
 /// `unsat` with a proof that there is none of any size.
-[[nodiscard]] ExpandResult query(const Program& program, const std::string& formula, const QueryOptions& options = {}, const Limits& limits = {});
+[[nodiscard]] ExpandResult query(const Program& program, const std::string& formula, const QueryOptions& options = {},
+                                 const Limits& limits = {});
 
 }  // namespace propter

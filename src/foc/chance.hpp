@@ -20,8 +20,8 @@ struct ChanceOptions {
   std::function<bool(const ground::Program&)> is_satisfiable;
 };
 
-[[nodiscard]] ground::Grounding ground(const std::shared_ptr<const Theory>& theory, const Sources& sources, const ground::Request& request,
-                                       const ChanceOptions& options, Budget& budget);
+[[nodiscard]] ground::Grounding ground(const std::shared_ptr<const Theory>& theory, const Sources& sources,
+                                       const ground::Request& request, const ChanceOptions& options, Budget& budget);
 
 /// The Real functions that stand for networks.
 [[nodiscard]] std::vector<std::string> list_networks(const Theory& theory);

@@ -10,7 +10,9 @@ namespace {
 
 bool has_cycle_through_negation(const ground::Program& program) {
   const Components<ground::AtomId> cycles = find_components(ground::dependencies(program));
-  const auto closes_one = [&](ground::AtomId head, Literal part) { return !part.positive() && cycles.of[head] == cycles.of[part.atom()]; };
+  const auto closes_one = [&](ground::AtomId head, Literal part) {
+    return !part.positive() && cycles.of[head] == cycles.of[part.atom()];
+  };
   for (const ground::RuleId rule : program.rules.ids())
     for (const Literal part : program.bodies[rule])
       if (closes_one(program.rules[rule].head, part)) return true;
@@ -29,9 +31,13 @@ std::vector<Literal> fresh_literals(const Expansion& expansion) {
 
 }  // namespace
 
-std::optional<ground::Program> cut_off_search(const std::shared_ptr<const Theory>& theory, Reading reading, Budget& budget) {
-  reading = {.open_domain = true, .creation_depth = reading.creation_depth, .max_descendants = reading.max_descendants,
-             .unconstrained = true, .forcible = reading.forcible};
+std::optional<ground::Program> cut_off_search(const std::shared_ptr<const Theory>& theory, Reading reading,
+                                              Budget& budget) {
+  reading = {.open_domain = true,
+             .creation_depth = reading.creation_depth,
+             .max_descendants = reading.max_descendants,
+             .unconstrained = true,
+             .forcible = reading.forcible};
   const std::unique_ptr<Expansion> expansion = expand(theory, reading, budget);
   ground::Program& program = expansion->program;
   if (has_cycle_through_negation(program)) return std::nullopt;
@@ -69,7 +75,8 @@ void deepen(Reading& reading, const Expansion& last, std::size_t most) {
 bool is_past_default_limits(const Expansion& last) {
   constexpr std::size_t deepest = 1024;
   constexpr std::size_t most_parts = 500'000;
-  std::size_t parts = last.program.bodies.items().size() + last.program.constraints.items().size() + last.program.addends.items().size();
+  std::size_t parts = last.program.bodies.items().size() + last.program.constraints.items().size() +
+                      last.program.addends.items().size();
   for (const Relation& relation : last.relations) parts += relation.size();
   constexpr std::size_t shallowest = 4;
   return last.reading.creation_depth >= deepest || count_fresh(last) >= max_fresh_elements ||

@@ -13,7 +13,8 @@ namespace propter::foc {
 ///
 /// Take the first `New` beyond the limits to fire while a fixpoint is built. Until then no element beyond them existed,
 /// so the same choices make that `New` relevant in the truncated theory, if its constraints are set aside.
-[[nodiscard]] std::optional<ground::Program> cut_off_search(const std::shared_ptr<const Theory>& theory, Reading reading, Budget& budget);
+[[nodiscard]] std::optional<ground::Program> cut_off_search(const std::shared_ptr<const Theory>& theory,
+                                                            Reading reading, Budget& budget);
 
 /// How many fresh elements may exist.
 [[nodiscard]] std::size_t count_fresh(const Expansion& expansion);

@@ -56,7 +56,8 @@ struct Draw {
 };
 
 struct Expansion {
-  Expansion(std::shared_ptr<const Theory> theory, const IdVector<TypeId, std::size_t>& room, Reading how, Budget& budget);
+  Expansion(std::shared_ptr<const Theory> theory, const IdVector<TypeId, std::size_t>& room, Reading how,
+            Budget& budget);
   Expansion(const Expansion&) = delete;
   Expansion& operator=(const Expansion&) = delete;
 
@@ -95,6 +96,7 @@ struct Expansion {
 /// The most elements that a grounding creates of one type.
 inline constexpr std::size_t max_fresh_elements = std::size_t{1} << 17U;
 
-[[nodiscard]] std::unique_ptr<Expansion> expand(const std::shared_ptr<const Theory>& theory, const Reading& reading, Budget& budget);
+[[nodiscard]] std::unique_ptr<Expansion> expand(const std::shared_ptr<const Theory>& theory, const Reading& reading,
+                                                Budget& budget);
 
 }  // namespace propter::foc

@@ -17,10 +17,12 @@ std::vector<std::uint32_t> all_columns(std::size_t arity) {
 
 }  // namespace
 
-Relation::Index::Index(const Relation& relation, std::vector<std::uint32_t> columns) : unique_(columns.size() == relation.arity()) {
+Relation::Index::Index(const Relation& relation, std::vector<std::uint32_t> columns)
+    : unique_(columns.size() == relation.arity()) {
   for (const std::uint32_t column : columns) {
     const Domain& domain = *relation.columns_[column];
-    const std::uint64_t width = domain.empty() ? 0 : static_cast<std::uint64_t>(domain.high()) - static_cast<std::uint64_t>(domain.low());
+    const std::uint64_t width =
+        domain.empty() ? 0 : static_cast<std::uint64_t>(domain.high()) - static_cast<std::uint64_t>(domain.low());
     axes_.push_back({column, domain.low(), width});
     volume_ *= static_cast<double>(width) + 1;
   }
@@ -33,7 +35,8 @@ void Relation::Index::make_room(const Relation& relation, std::size_t keys) {
   const std::size_t slots = std::bit_ceil(std::max<std::size_t>(2 * keys + 1, 8));
   dense_ = volume_ <= sparsest_array * static_cast<double>(slots);
   shift_ = std::countl_zero(slots) + 1;
-  const std::vector<Row> old = std::exchange(heads_, std::vector<Row>(dense_ ? static_cast<std::size_t>(volume_) : slots, no_row));
+  const std::vector<Row> old =
+      std::exchange(heads_, std::vector<Row>(dense_ ? static_cast<std::size_t>(volume_) : slots, no_row));
   for (const Row row : old)
     if (row != no_row) *locate(relation, [&](std::size_t i) { return relation.cells(row)[axes_[i].column]; }) = row;
 }
@@ -51,7 +54,8 @@ void Relation::Index::catch_up(const Relation& relation) {
   indexed_ = relation.size();
 }
 
-Relation::Relation(std::vector<const Domain*> columns) : columns_(std::move(columns)), primary_(*this, all_columns(arity())) {}
+Relation::Relation(std::vector<const Domain*> columns)
+    : columns_(std::move(columns)), primary_(*this, all_columns(arity())) {}
 
 Row Relation::append(std::span<const Value> tuple, ground::Literal literal) {
   if (size() == no_row - 1) throw std::bad_alloc();

@@ -53,7 +53,8 @@ class Relation {
         return &heads_[at];
       }
       constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-      for (std::size_t i = 0; i < axes_.size(); ++i) at = ((at ^ (at >> 29U)) + static_cast<std::uint64_t>(key(i))) * golden_ratio;
+      for (std::size_t i = 0; i < axes_.size(); ++i)
+        at = ((at ^ (at >> 29U)) + static_cast<std::uint64_t>(key(i))) * golden_ratio;
       for (at >>= shift_;; at = (at + 1) & (heads_.size() - 1)) {
         if (heads_[at] == no_row) return &heads_[at];
         const Value* cells = relation.cells(heads_[at]);

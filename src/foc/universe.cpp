@@ -42,7 +42,8 @@ std::string Universe::spell(TypeId type, Value value) const {
 std::string Universe::spell(SymbolId symbol, std::span<const Value> row) const {
   const Symbol& declared = theory_->symbols[symbol];
   std::string text = declared.name + "(";
-  for (std::size_t i = 0; i < declared.arguments.size(); ++i) text += (i == 0 ? "" : ",") + spell(declared.arguments[i], row[i]);
+  for (std::size_t i = 0; i < declared.arguments.size(); ++i)
+    text += (i == 0 ? "" : ",") + spell(declared.arguments[i], row[i]);
   return row.size() == declared.arguments.size() ? text + ")" : text + ")=" + spell(declared.result, row.back());
 }
 

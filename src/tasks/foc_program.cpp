@@ -11,18 +11,23 @@ const FocProgram& FocProgram::of(const Call& call, const char* question) {
   return static_cast<const FocProgram&>(call.program);
 }
 
-ground::Grounding FocProgram::ground(const Sources& with_request, const ground::Request& request, const Scope& scope, Budget& budget) const {
-  const auto is_satisfiable = [&](const ground::Program& program) { return search::find_model(program, budget).has_value(); };
+ground::Grounding FocProgram::ground(const Sources& with_request, const ground::Request& request, const Scope& scope,
+                                     Budget& budget) const {
+  const auto is_satisfiable = [&](const ground::Program& program) {
+    return search::find_model(program, budget).has_value();
+  };
   return foc::ground(theory, with_request, request, {scope.file_queries, is_satisfiable}, budget);
 }
 
 std::vector<std::string> FocProgram::networks() const { return foc::list_networks(*theory); }
 
-std::shared_ptr<Program::Data> load_foc(Sources& sources, std::span<const Span> texts, const LoadOptions& options, Budget& budget) {
+std::shared_ptr<Program::Data> load_foc(Sources& sources, std::span<const Span> texts, const LoadOptions& options,
+                                        Budget& budget) {
   std::vector<foc::DataFile> files;
   files.reserve(options.data.size());
   for (const auto& [name, path] : options.data) files.push_back({name, path});
-  return std::make_shared<FocProgram>(std::make_shared<const foc::Theory>(foc::read_theory(sources, texts, budget, files)));
+  return std::make_shared<FocProgram>(
+      std::make_shared<const foc::Theory>(foc::read_theory(sources, texts, budget, files)));
 }
 
 }  // namespace propter::tasks

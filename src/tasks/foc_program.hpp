@@ -14,7 +14,8 @@ struct FocProgram : Program::Data {
   /// Refuses a program in ProbLog. `question` is the command's name.
   [[nodiscard]] static const FocProgram& of(const Call& call, const char* question);
 
-  [[nodiscard]] ground::Grounding ground(const Sources& with_request, const ground::Request& request, const Scope& scope, Budget& budget) const override;
+  [[nodiscard]] ground::Grounding ground(const Sources& with_request, const ground::Request& request,
+                                         const Scope& scope, Budget& budget) const override;
   [[nodiscard]] std::vector<std::string> networks() const override;
 
   std::shared_ptr<const foc::Theory> theory;

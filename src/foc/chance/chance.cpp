@@ -19,7 +19,8 @@ namespace propter::foc {
 namespace {
 
 /// Grounds deeper and deeper, until creation is seen to stop.
-std::unique_ptr<Expansion> expand_until_creation_stops(const std::shared_ptr<const Theory>& theory, Reading reading, const ChanceOptions& options, Budget& budget) {
+std::unique_ptr<Expansion> expand_until_creation_stops(const std::shared_ptr<const Theory>& theory, Reading reading,
+                                                       const ChanceOptions& options, Budget& budget) {
   for (reading.creation_depth = 1;;) {
     std::unique_ptr<Expansion> expansion = expand(theory, reading, budget);
     if (expansion->cut_off.empty()) return expansion;
@@ -29,7 +30,8 @@ std::unique_ptr<Expansion> expand_until_creation_stops(const std::shared_ptr<con
       return expansion;
     }
     if (is_past_default_limits(*expansion))
-      throw Diagnostic("EndlessGrounding", "this New may go on creating elements for ever, so there is no exact answer", expansion->cut_off_at,
+      throw Diagnostic("EndlessGrounding", "this New may go on creating elements for ever, so there is no exact answer",
+                       expansion->cut_off_at,
                        "bound it, for example by a Time argument, or ask for an estimate with --samples N");
     deepen(reading, *expansion, ~std::size_t{0});
   }
@@ -59,22 +61,31 @@ void refuse_unweighted_choices(const Expansion& expansion, std::vector<Literal> 
     const Draw& draw = expansion.draws[choice.label];
     const bool is_or = expansion.book.choosers[draw.chooser].effect->kind == EffectKind::either;
     const std::string context = spell_bindings(expansion, draw.chooser, draw.picks[0], false);
-    throw Diagnostic("UnweightedChoice", formatted("the answer depends on this {}{}, which has no {}", is_or ? "Or" : "Select", context.empty() ? "" : ", for " + context,
-                                                   is_or ? "probabilities" : "weights"),
-                     choice.span, is_or ? "give each branch one: 0.3:: a() Or 0.7:: b()" : "add `by 1` for a uniform pick, or `by WEIGHT`");
+    throw Diagnostic(
+        "UnweightedChoice",
+        formatted("the answer depends on this {}{}, which has no {}", is_or ? "Or" : "Select",
+                  context.empty() ? "" : ", for " + context, is_or ? "probabilities" : "weights"),
+        choice.span,
+        is_or ? "give each branch one: 0.3:: a() Or 0.7:: b()" : "add `by 1` for a uniform pick, or `by WEIGHT`");
   }
 }
 
 }  // namespace
 
-ground::Grounding ground(const std::shared_ptr<const Theory>& theory, const Sources& sources, const ground::Request& request,
-                         const ChanceOptions& options, Budget& budget) {
-  Reading reading{.open_domain = true, .creation_depth = request.creation_depth, .probabilistic = true, .keep_all = request.keep_all};
+ground::Grounding ground(const std::shared_ptr<const Theory>& theory, const Sources& sources,
+                         const ground::Request& request, const ChanceOptions& options, Budget& budget) {
+  Reading reading{.open_domain = true,
+                  .creation_depth = request.creation_depth,
+                  .probabilistic = true,
+                  .keep_all = request.keep_all};
   std::shared_ptr<const Theory> extended = theory;
   const ParsedRequest parsed(extended, sources, request, reading);
-  const std::shared_ptr<Expansion> expansion =
-      request.creation_depth > 0 ? expand(extended, reading, budget) : expand_until_creation_stops(extended, reading, options, budget);
-  if (expansion->conflict) throw Diagnostic("InconsistentEvidenceError", "the theory has no model: " + expansion->conflict->reason, expansion->conflict->span);
+  const std::shared_ptr<Expansion> expansion = request.creation_depth > 0
+                                                   ? expand(extended, reading, budget)
+                                                   : expand_until_creation_stops(extended, reading, options, budget);
+  if (expansion->conflict)
+    throw Diagnostic("InconsistentEvidenceError", "the theory has no model: " + expansion->conflict->reason,
+                     expansion->conflict->span);
 
   ground::Grounding result{.question = parsed.question(*expansion, options.default_queries)};
   result.question.cut_off = Gates(expansion->program).any_of(expansion->cut_off);

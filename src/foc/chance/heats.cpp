@@ -18,8 +18,11 @@ std::vector<Literal> Track::draw(std::span<const Runner> runners, Value others, 
     chances.push_back(reals_.to_double(reals_.divide(runner.weight, total).value_or(0)));
   }
   if (others != 0) chances.push_back(reals_.to_double(reals_.divide(others, total).value_or(0)));
-  const ground::ChoiceId choice = expansion_.program.add_choice(
-      {.has_rest = others != 0, .label = expansion_.draws.add(std::move(label)), .span = expansion_.book.choosers[chooser_].effect->span}, chances);
+  const ground::ChoiceId choice =
+      expansion_.program.add_choice({.has_rest = others != 0,
+                                     .label = expansion_.draws.add(std::move(label)),
+                                     .span = expansion_.book.choosers[chooser_].effect->span},
+                                    chances);
   std::vector<Literal> outcomes(runners.size());
   for (std::uint32_t i = 0; i < outcomes.size(); ++i) outcomes[i] = expansion_.program.outcome(choice, i);
   return outcomes;
@@ -60,11 +63,12 @@ Heat Track::run(std::span<const Runner> runners, Totals start, std::string_view 
     const Runner& runner = runners[i];
     std::map<Value, std::vector<std::vector<Literal>>> next;
     std::vector<std::vector<Literal>> leading;
-    for (const auto [total, reached] : heat.totals) {
+    for (const auto& [total, reached] : heat.totals) {
       budget_.poll();
       next[total].push_back({reached, ~runner.runs});
       next[reals_.add(total, runner.weight)].push_back({reached, runner.runs});
-      leading.push_back({reached, runner.runs, draw({&runner, 1}, total, formatted("{} against {}", name, reals_.spell(total)))[0]});
+      leading.push_back(
+          {reached, runner.runs, draw({&runner, 1}, total, formatted("{} against {}", name, reals_.spell(total)))[0]});
     }
     leads.push_back(any_way(leading));
     heat.totals.clear();
@@ -82,12 +86,14 @@ Heat Track::run(std::span<const Runner> runners, Totals start, std::string_view 
 
 Literal Track::beats(const Totals& challengers, const Totals& holders, Row pick) {
   std::vector<std::vector<Literal>> ways;
-  for (const auto [challenge, challenging] : challengers)
-    for (const auto [hold, holding] : holders) {
+  for (const auto& [challenge, challenging] : challengers)
+    for (const auto& [hold, holding] : holders) {
       budget_.poll();
       if (challenge == 0) continue;
       const Runner field{pick, challenge, always};
-      ways.push_back({challenging, holding, draw({&field, 1}, hold, formatted("newcomers {} against {}", reals_.spell(challenge), reals_.spell(hold)))[0]});
+      ways.push_back({challenging, holding,
+                      draw({&field, 1}, hold,
+                           formatted("newcomers {} against {}", reals_.spell(challenge), reals_.spell(hold)))[0]});
     }
   return any_way(ways);
 }

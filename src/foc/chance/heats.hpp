@@ -30,7 +30,11 @@ struct Heat {
 class Track {
  public:
   Track(Expansion& expansion, ChooserId chooser, Budget& budget)
-      : expansion_(expansion), reals_(expansion.universe.reals), gates_(expansion.program), chooser_(chooser), budget_(budget) {}
+      : expansion_(expansion),
+        reals_(expansion.universe.reals),
+        gates_(expansion.program),
+        chooser_(chooser),
+        budget_(budget) {}
 
   /// `start` are the totals of earlier runners. `name` tells this heat's choices from those of the race's other heats.
   Heat run(std::span<const Runner> runners, Totals start, std::string_view name);

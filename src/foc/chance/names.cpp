@@ -14,12 +14,15 @@ namespace {
 class Pick {
  public:
   Pick(const Expansion& expansion, ChooserId chooser, Row row)
-      : logic_(expansion.book.logic), slots_(expansion.book.choosers[chooser].outer), values_(expansion.relations[expansion.book.choosers[chooser].pick].tuple(row)) {
+      : logic_(expansion.book.logic),
+        slots_(expansion.book.choosers[chooser].outer),
+        values_(expansion.relations[expansion.book.choosers[chooser].pick].tuple(row)) {
     std::ranges::copy(expansion.book.choosers[chooser].picked, std::back_inserter(slots_));
   }
 
   [[nodiscard]] Value of(Slot slot) const {
-    return logic_.slots[slot].constant ? logic_.slots[slot].value : values_[std::ranges::find(slots_, slot) - slots_.begin()];
+    return logic_.slots[slot].constant ? logic_.slots[slot].value
+                                       : values_[std::ranges::find(slots_, slot) - slots_.begin()];
   }
   [[nodiscard]] std::optional<Value> of(const Expression& term) const {
     if (term.op == Op::constant) return term.value;
@@ -43,12 +46,16 @@ class Pick {
 
 class TheoryNames : public ground::Names {
  public:
-  TheoryNames(std::shared_ptr<const Expansion> expansion, Sources sources) : expansion_(std::move(expansion)), sources_(std::move(sources)) {}
+  TheoryNames(std::shared_ptr<const Expansion> expansion, Sources sources)
+      : expansion_(std::move(expansion)), sources_(std::move(sources)) {}
 
-  [[nodiscard]] std::string atom(ground::Label label) const override { return expansion_->spell(expansion_->sites[label]); }
+  [[nodiscard]] std::string atom(ground::Label label) const override {
+    return expansion_->spell(expansion_->sites[label]);
+  }
 
   [[nodiscard]] std::string predicate(ground::Label label) const override {
-    const Symbol& symbol = expansion_->universe.theory().symbols[expansion_->book.relations[expansion_->sites[label].relation].symbol];
+    const Symbol& symbol =
+        expansion_->universe.theory().symbols[expansion_->book.relations[expansion_->sites[label].relation].symbol];
     return formatted("{}/{}", symbol.name, symbol.arguments.size());
   }
 
@@ -93,7 +100,8 @@ std::string spell_bindings(const Expansion& expansion, ChooserId chooser, Row pi
   std::string text;
   for (const Slot slot : slots) {
     const Variable& variable = expansion.universe.theory().variables[expansion.book.logic.slots[slot].variable];
-    text += formatted("{}{}={}", text.empty() ? "" : ",", variable.name, expansion.universe.spell(variable.type, values.of(slot)));
+    text += formatted("{}{}={}", text.empty() ? "" : ",", variable.name,
+                      expansion.universe.spell(variable.type, values.of(slot)));
   }
   return text;
 }
@@ -107,13 +115,15 @@ std::vector<ground::NeuralCall> list_neural_calls(const Expansion& expansion) {
     const Draw& draw = expansion.draws[choice.label];
     const Chooser& chooser = expansion.book.choosers[draw.chooser];
     const std::vector<Expression>& weights = chooser.effect->weights;
-    ground::NeuralCall& call = calls.emplace_back(ground::NeuralCall{id, unquoted(universe.theory().symbols[chooser.network].name)});
+    ground::NeuralCall& call =
+        calls.emplace_back(ground::NeuralCall{id, unquoted(universe.theory().symbols[chooser.network].name)});
     const Pick first(expansion, draw.chooser, draw.picks[0]);
     for (std::size_t i = 0; i < chooser.network_inputs.size(); ++i)
       call.inputs.push_back(universe.spell(weights[0].operands[i].type, first.of(chooser.network_inputs[i])));
     for (std::size_t i = 0; i < draw.picks.size() && !choice.has_rest; ++i) {
       const Expression& outcome = weights[weights.size() == 1 ? 0 : i].operands.back();
-      call.outcomes.push_back(universe.spell(outcome.type, Pick(expansion, draw.chooser, draw.picks[i]).of(outcome).value_or(0)));
+      call.outcomes.push_back(
+          universe.spell(outcome.type, Pick(expansion, draw.chooser, draw.picks[i]).of(outcome).value_or(0)));
     }
   }
   return calls;

@@ -10,7 +10,8 @@
 
 namespace propter::foc {
 
-[[nodiscard]] std::shared_ptr<const ground::Names> make_names(std::shared_ptr<const Expansion> expansion, Sources sources);
+[[nodiscard]] std::shared_ptr<const ground::Names> make_names(std::shared_ptr<const Expansion> expansion,
+                                                              Sources sources);
 
 [[nodiscard]] std::vector<ground::NeuralCall> list_neural_calls(const Expansion& expansion);
 

@@ -37,13 +37,16 @@ class Races {
     std::vector<bool> is_shared;
     std::vector<AtomId> needed;
     for (const Race& race : expansion_.races) {
-      is_shared.push_back(std::ranges::any_of(race.entrants, [&](const Race::Entrant& one) { return seen[one.wins]; }) &&
-                          std::ranges::any_of(race.entrants, [&](const Race::Entrant& one) { return affected_[one.qualifies.atom()]; }));
+      is_shared.push_back(
+          std::ranges::any_of(race.entrants, [&](const Race::Entrant& one) { return seen[one.wins]; }) &&
+          std::ranges::any_of(race.entrants,
+                              [&](const Race::Entrant& one) { return affected_[one.qualifies.atom()]; }));
       for (const Race::Entrant& entrant : race.entrants)
         if (is_shared.back()) needed.push_back(entrant.qualifies.atom());
     }
     copy_actual_world(ground::reachable(graph_, needed));
-    for (std::size_t i = 0; i < is_shared.size(); ++i) is_shared[i] ? run_in_both_worlds(expansion_.races[i]) : run_once(expansion_.races[i]);
+    for (std::size_t i = 0; i < is_shared.size(); ++i)
+      is_shared[i] ? run_in_both_worlds(expansion_.races[i]) : run_once(expansion_.races[i]);
   }
 
  private:
@@ -66,19 +69,25 @@ class Races {
     for (const Race& race : expansion_.races)
       for (const Race::Entrant& entrant : race.entrants)
         if (cycles.of[entrant.qualifies.atom()] == cycles.of[race.entrants[0].wins])
-          throw Diagnostic("CyclicSelect", formatted("the qualification of this Select depends on its own effect, for {}", spell_bindings(expansion_, race.chooser, entrant.pick, true)),
-                           expansion_.book.choosers[race.chooser].effect->span, "a race needs its entrants first: qualify them by an earlier state, as in `eligible(p, t)`");
+          throw Diagnostic("CyclicSelect",
+                           formatted("the qualification of this Select depends on its own effect, for {}",
+                                     spell_bindings(expansion_, race.chooser, entrant.pick, true)),
+                           expansion_.book.choosers[race.chooser].effect->span,
+                           "a race needs its entrants first: qualify them by an earlier state, as in `eligible(p, t)`");
   }
 
   [[nodiscard]] static std::vector<AtomId> atoms_of(std::initializer_list<const std::vector<ground::Variable>*> lists) {
     std::vector<AtomId> atoms;
     for (const auto* variables : lists)
       for (const ground::Variable& variable : *variables)
-        for (const ground::Value& value : std::span(variable.values).first(std::min<std::size_t>(variable.values.size(), 1)))
+        for (const ground::Value& value :
+             std::span(variable.values).first(std::min<std::size_t>(variable.values.size(), 1)))
           for (const Literal literal : value.literals) atoms.push_back(literal.atom());
     return atoms;
   }
-  [[nodiscard]] static std::vector<AtomId> forced_atoms(const ground::Question& question) { return atoms_of({&question.interventions, &question.forcible}); }
+  [[nodiscard]] static std::vector<AtomId> forced_atoms(const ground::Question& question) {
+    return atoms_of({&question.interventions, &question.forcible});
+  }
 
   [[nodiscard]] std::vector<AtomId> observed_atoms(const ground::Question& question) const {
     std::vector<AtomId> atoms = atoms_of({&question.observable});
@@ -97,13 +106,15 @@ class Races {
       if (program_.atoms[atom].kind == ground::AtomKind::outcome) sources.push_back(atom);
     for (const Race& race : expansion_.races) sources.push_back(race.entrants[0].wins);
     const ground::AtomSet varies = ground::reachable(users, sources);
-    const ground::WellFoundedModel model = ground::well_founded_model(program_, [](AtomId) { return ground::Truth::no; }, budget_);
+    const ground::WellFoundedModel model = ground::well_founded_model(
+        program_, [](AtomId) { return ground::Truth::no; }, budget_);
     for (Race& race : expansion_.races)
       for (Race::Entrant& entrant : race.entrants)
         if (!varies[entrant.qualifies.atom()] && model.value(entrant.qualifies) != ground::Truth::undefined)
           entrant.qualifies = model.holds(entrant.qualifies) ? always : never;
     for (const AtomId atom : program_.atoms.ids())
-      if (expansion_.reading.keep_all && varies[atom] && program_.atoms[atom].label != none<ground::Label>) forced.push_back(atom);
+      if (expansion_.reading.keep_all && varies[atom] && program_.atoms[atom].label != none<ground::Label>)
+        forced.push_back(atom);
   }
 
   [[nodiscard]] Literal actual(Literal literal) const {
@@ -140,7 +151,8 @@ class Races {
   void run_once(const Race& race) {
     std::vector<Runner> runners;
     runners.reserve(race.entrants.size());
-    for (const Race::Entrant& entrant : race.entrants) runners.push_back({entrant.pick, entrant.weight, entrant.qualifies});
+    for (const Race::Entrant& entrant : race.entrants)
+      runners.push_back({entrant.pick, entrant.weight, entrant.qualifies});
     const Heat heat = Track(expansion_, race.chooser, budget_).run(runners, {{0, always}}, "leads");
     for (std::size_t i = 0; i < runners.size(); ++i) cause(race.entrants[i].wins, {heat.wins[i]});
   }
@@ -172,7 +184,8 @@ class Races {
     for (std::size_t i = 0; i < now.size(); ++i) withdrawals[i] = gates.all_of({first.wins[i], ~now[i].runs});
     const Literal rerun = gates.all_of({~upset, gates.any_of(withdrawals)});
 
-    const Literal steady_ones_win = gates.any_of({gates.all_of({~upset, first.unbeaten}), gates.all_of({rerun, second.unbeaten})});
+    const Literal steady_ones_win =
+        gates.any_of({gates.all_of({~upset, first.unbeaten}), gates.all_of({rerun, second.unbeaten})});
     for (std::size_t i = 0; i < steady.size(); ++i) {
       cause(steady_wins[i], {shared.wins[i], steady_ones_win});
       cause(copies_[steady_wins[i]], {shared.wins[i], first.unbeaten});

@@ -13,9 +13,9 @@ namespace propter::foc {
 
 /// `wins(ann)`, `colour(ball,_)=red`, `age(ann)=*`, `~wet()`, or any closed formula.
 struct Pattern {
-  SymbolId symbol = none<SymbolId>;      ///< none for a formula
+  SymbolId symbol = none<SymbolId>;       ///< none for a formula
   std::vector<std::optional<Value>> row;  ///< a function's value is one more place, and always a blank
-  std::optional<Value> value;            ///< of the last blank; with no blank, a truth value
+  std::optional<Value> value;             ///< of the last blank; with no blank, a truth value
   bool every_value = false;
   std::size_t formula = 0;  ///< in `Reading::formulas`
   Span span;
@@ -24,7 +24,8 @@ struct Pattern {
 class ParsedRequest {
  public:
   /// Adds the forcible facts and the formulas to `reading`. A formula's variables need a copy of the theory.
-  ParsedRequest(std::shared_ptr<const Theory>& theory, const Sources& sources, const ground::Request& request, Reading& reading);
+  ParsedRequest(std::shared_ptr<const Theory>& theory, const Sources& sources, const ground::Request& request,
+                Reading& reading);
 
   [[nodiscard]] ground::Question question(Expansion& expansion, bool default_queries) const;
 

@@ -6,7 +6,9 @@
 
 namespace propter::foc {
 
-void overflow(Span span) { throw Diagnostic("ArithmeticError", "a number here is too large to compute with", span, "integers have 64 bits"); }
+void overflow(Span span) {
+  throw Diagnostic("ArithmeticError", "a number here is too large to compute with", span, "integers have 64 bits");
+}
 
 std::optional<Value> Arithmetic::compute(const Term& term) const {
   if (term.operands.empty()) return 0;

@@ -12,7 +12,9 @@ class Arithmetic {
   Arithmetic(const IdVector<Slot, Value>& values, Reals& reals) : values_(values), reals_(reals) {}
 
   /// Nothing for a division by zero, or a negative power of an integer.
-  [[nodiscard]] std::optional<Value> value(const Term& term) const { return term.is_leaf() ? values_[term.slot] : compute(term); }
+  [[nodiscard]] std::optional<Value> value(const Term& term) const {
+    return term.is_leaf() ? values_[term.slot] : compute(term);
+  }
   [[nodiscard]] std::optional<Value> apply(Op op, bool real, Value a, Value b, Span span) const;
   [[nodiscard]] bool compare(Op op, bool real, Value a, Value b) const;
 

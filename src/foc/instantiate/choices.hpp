@@ -35,7 +35,9 @@ class Choices {
   void require_candidate(const Instance& instance, std::span<const Literal> clause);
   /// Whether a pick's rule has all its conditions, even those that success implies.
   [[nodiscard]] bool spells_out() const { return grounder_.reading.keep_all || grounder_.reading.unconstrained; }
-  [[nodiscard]] Span span_of(const Instance& instance) const { return grounder_.book.choosers[instance.chooser].effect->span; }
+  [[nodiscard]] Span span_of(const Instance& instance) const {
+    return grounder_.book.choosers[instance.chooser].effect->span;
+  }
 
   Grounder& grounder_;
   ground::Program& program_;

@@ -13,13 +13,15 @@ constexpr std::size_t most_clauses = 256;
 
 class ClauseSplitter {
  public:
-  ClauseSplitter(Purpose purpose, const Logic& logic, const Knowledge& knowledge) : purpose_(purpose), logic_(logic), knowledge_(knowledge) {}
+  ClauseSplitter(Purpose purpose, const Logic& logic, const Knowledge& knowledge)
+      : purpose_(purpose), logic_(logic), knowledge_(knowledge) {}
 
   /// `copies` is the product of the widths of the disjunctions split on the way here.
   void split(Clause clause, std::size_t copies, std::vector<Clause>& result) const {
     for (bool widened = false; flatten(clause, widened);) {
     }
-    const std::optional<std::size_t> at = purpose_ == Purpose::each ? std::nullopt : disjunction_to_split(clause, copies);
+    const std::optional<std::size_t> at =
+        purpose_ == Purpose::each ? std::nullopt : disjunction_to_split(clause, copies);
     if (!at) return result.push_back(std::move(clause));
     const Condition whole = clause.parts[*at];
     clause.parts.erase(clause.parts.begin() + static_cast<std::ptrdiff_t>(*at));
@@ -40,7 +42,8 @@ class ClauseSplitter {
  private:
   [[nodiscard]] const Node& node(Condition part) const { return logic_.nodes[part.node]; }
   [[nodiscard]] bool is_disjunction(Condition part) const {
-    return node(part).kind == NodeKind::equivalence || (!part.positive && node(part).kind == NodeKind::exists && node(part).slots.empty());
+    return node(part).kind == NodeKind::equivalence ||
+           (!part.positive && node(part).kind == NodeKind::exists && node(part).slots.empty());
   }
 
   /// The locals that only their whole type could bind. Sorted.
@@ -63,20 +66,26 @@ class ClauseSplitter {
     if (!knowledge_.is_recursive(part.node)) return false;
     if (node(part).kind == NodeKind::atom) return part.positive;
     if (node(part).kind != NodeKind::exists || (!part.positive && !node(part).slots.empty())) return false;
-    return std::ranges::any_of(node(part).parts, [&](Condition inner) { return drives_recursion(part.positive ? inner : ~inner); });
+    return std::ranges::any_of(node(part).parts,
+                               [&](Condition inner) { return drives_recursion(part.positive ? inner : ~inner); });
   }
 
   /// Two nested queries that each have many solutions would multiply, so beyond what is needed only one is taken in.
   bool flatten(Clause& clause, bool& widened) const {
     const auto is_query = [&](Condition part) { return part.positive && node(part).kind == NodeKind::exists; };
-    const auto is_wide = [&](Condition part) { return is_query(part) && !node(part).determined && !node(part).slots.empty(); };
+    const auto is_wide = [&](Condition part) {
+      return is_query(part) && !node(part).determined && !node(part).slots.empty();
+    };
     const std::vector<Slot> loose = unguarded(clause);
     const bool one_wide = std::ranges::count_if(clause.parts, is_wide) == 1;
-    const bool has_narrow = std::ranges::any_of(clause.parts, [&](Condition part) { return is_query(part) && !is_wide(part) && fits(clause, part); });
+    const bool has_narrow = std::ranges::any_of(
+        clause.parts, [&](Condition part) { return is_query(part) && !is_wide(part) && fits(clause, part); });
     const auto is_wanted = [&](Condition part) {
       if (!is_wide(part)) return true;
       if (purpose_ == Purpose::each || has_narrow) return false;
-      if (std::ranges::any_of(loose, [&](Slot slot) { return !is_finite(slot) && std::ranges::binary_search(node(part).free, slot); })) return true;
+      if (std::ranges::any_of(
+              loose, [&](Slot slot) { return !is_finite(slot) && std::ranges::binary_search(node(part).free, slot); }))
+        return true;
       const bool shared = std::ranges::any_of(clause.locals, [&](Slot slot) {
         return logic_.slots[slot].domain != nullptr && !std::ranges::binary_search(node(part).free, slot);
       });
@@ -103,7 +112,9 @@ class ClauseSplitter {
   [[nodiscard]] bool fits(const Clause& clause, Condition part) const {
     return node(part).slots.empty() || clause.locals.size() + node(part).slots.size() <= most_locals;
   }
-  [[nodiscard]] bool is_finite(Slot slot) const { return logic_.slots[slot].domain != nullptr && logic_.slots[slot].domain->finite(); }
+  [[nodiscard]] bool is_finite(Slot slot) const {
+    return logic_.slots[slot].domain != nullptr && logic_.slots[slot].domain->finite();
+  }
 
   [[nodiscard]] std::optional<std::size_t> disjunction_to_split(const Clause& clause, std::size_t copies) const {
     const std::vector<Slot> loose = unguarded(clause);
@@ -116,8 +127,11 @@ class ClauseSplitter {
       if (node(part).kind == NodeKind::equivalence && copies > 1) continue;
       // Splitting repeats the other parts, which pays only while they are few.
       constexpr std::size_t most_repeated = 16;
-      const bool saves_gate = purpose_ == Purpose::statement && count == 1 && clause.parts.size() <= most_repeated && !knowledge_.is_certain(part.node);
-      if (saves_gate || drives_recursion(part) || reads_any(part, loose) || (purpose_ == Purpose::statement && clause.parts.size() == 1)) return i;
+      const bool saves_gate = purpose_ == Purpose::statement && count == 1 && clause.parts.size() <= most_repeated &&
+                              !knowledge_.is_certain(part.node);
+      if (saves_gate || drives_recursion(part) || reads_any(part, loose) ||
+          (purpose_ == Purpose::statement && clause.parts.size() == 1))
+        return i;
     }
     return std::nullopt;
   }
@@ -129,17 +143,21 @@ class ClauseSplitter {
 
 }  // namespace
 
-std::vector<Clause> clauses_of(NodeId query, Purpose purpose, std::span<const Slot> outputs, const Logic& logic, const Knowledge& knowledge) {
+std::vector<Clause> clauses_of(NodeId query, Purpose purpose, std::span<const Slot> outputs, const Logic& logic,
+                               const Knowledge& knowledge) {
   std::vector<Clause> clauses;
   ClauseSplitter(purpose, logic, knowledge).split({logic.nodes[query].slots, logic.nodes[query].parts}, 1, clauses);
   std::erase_if(clauses, [&](const Clause& clause) {
-    return std::ranges::any_of(clause.locals, [&](Slot slot) { return logic.slots[slot].domain != nullptr && logic.slots[slot].domain->empty(); });
+    return std::ranges::any_of(clause.locals, [&](Slot slot) {
+      return logic.slots[slot].domain != nullptr && logic.slots[slot].domain->empty();
+    });
   });
   if (purpose == Purpose::each) return clauses;
   for (Clause& clause : clauses)
     std::erase_if(clause.locals, [&](Slot slot) {
-      return std::ranges::count(outputs, slot) == 0 &&
-             std::ranges::none_of(clause.parts, [&](Condition part) { return std::ranges::binary_search(logic.nodes[part.node].free, slot); });
+      return std::ranges::count(outputs, slot) == 0 && std::ranges::none_of(clause.parts, [&](Condition part) {
+               return std::ranges::binary_search(logic.nodes[part.node].free, slot);
+             });
     });
   return clauses;
 }

@@ -10,8 +10,8 @@
 namespace propter::foc {
 
 enum class Purpose : std::uint8_t {
-  each,      ///< every solution is wanted, once
-  any,       ///< whether there is a solution
+  each,       ///< every solution is wanted, once
+  any,        ///< whether there is a solution
   statement,  ///< each solution becomes a rule or a constraint, and repeats do no harm
 };
 
@@ -21,7 +21,7 @@ struct Clause {
 };
 
 /// A local that no part reads is dropped, unless it is one of the `outputs` or the purpose is `each`.
-[[nodiscard]] std::vector<Clause> clauses_of(NodeId query, Purpose purpose, std::span<const Slot> outputs, const Logic& logic,
-                                             const Knowledge& knowledge);
+[[nodiscard]] std::vector<Clause> clauses_of(NodeId query, Purpose purpose, std::span<const Slot> outputs,
+                                             const Logic& logic, const Knowledge& knowledge);
 
 }  // namespace propter::foc

@@ -12,7 +12,8 @@ namespace {
 
 class Constrainer {
  public:
-  explicit Constrainer(Grounder& grounder) : grounder_(grounder), expansion_(grounder.expansion), book_(grounder.book), gates_(grounder.gates) {}
+  explicit Constrainer(Grounder& grounder)
+      : grounder_(grounder), expansion_(grounder.expansion), book_(grounder.book), gates_(grounder.gates) {}
 
   void run() {
     for (const SymbolId id : grounder_.theory.symbols.ids()) {
@@ -21,7 +22,8 @@ class Constrainer {
       if (role == Role::input) hide_missing_elements(id);
       if (role == Role::derived && symbol.given) match_table(id, *symbol.given);
       if (role == Role::derived && !symbol.is_predicate()) require_function(id);
-      if (symbol.origin == Origin::declared && book_.existence[symbol.result] != none<RelationId>) require_initial_values(id);
+      if (symbol.origin == Origin::declared && book_.existence[symbol.result] != none<RelationId>)
+        require_initial_values(id);
     }
     for (const Tie& tie : book_.ties) equate(tie);
     for (const Denial& denial : book_.denials) deny(denial);
@@ -45,10 +47,14 @@ class Constrainer {
     if (wanted == always) return;
     const Span span = grounder_.theory.symbols[symbol].given->span;
     const auto atom = [&] { return expansion_.universe.spell(symbol, row); };
-    if (grounder_.reading.blame != Blame::nothing) return expansion_.premises.push_back({wanted, PremiseKind::fact, span, (holds ? "" : "~") + atom()});
+    if (grounder_.reading.blame != Blame::nothing)
+      return expansion_.premises.push_back({wanted, PremiseKind::fact, span, (holds ? "" : "~") + atom()});
     grounder_.demand({wanted}, span, [&] {
-      if (holds) return formatted("{} holds in the structure, but {}", atom(), causal ? "has no cause" : "its definition does not derive it");
-      return formatted("{} is {}, but is missing from the structure", atom(), causal ? "caused" : "derived by its definition");
+      if (holds)
+        return formatted("{} holds in the structure, but {}", atom(),
+                         causal ? "has no cause" : "its definition does not derive it");
+      return formatted("{} is {}, but is missing from the structure", atom(),
+                       causal ? "caused" : "derived by its definition");
     });
   }
 
@@ -69,7 +75,8 @@ class Constrainer {
     } else if (table.otherwise) {
       for (Row row = 0; row < relation.size(); ++row) {
         const std::span<const Value> tuple = relation.tuple(row);
-        if (!table.find(tuple.first(arity)) && (symbol.is_predicate() || tuple.back() != *table.otherwise)) expect(relation.literals[row], false, id, tuple, causal);
+        if (!table.find(tuple.first(arity)) && (symbol.is_predicate() || tuple.back() != *table.otherwise))
+          expect(relation.literals[row], false, id, tuple, causal);
       }
     }
   }
@@ -79,8 +86,11 @@ class Constrainer {
     const Symbol& symbol = grounder_.theory.symbols[id];
     const std::vector<const Domain*> domains = expansion_.universe.domains(symbol.arguments);
     if (!std::ranges::all_of(domains, &Domain::finite))
-      throw Diagnostic("Unsupported", formatted("`{}` needs a value for each argument of an unbounded Int or Real, which is not supported", symbol.name),
-                       symbol.span, "use a finite type, as in `type Age := {0..120}`");
+      throw Diagnostic(
+          "Unsupported",
+          formatted("`{}` needs a value for each argument of an unbounded Int or Real, which is not supported",
+                    symbol.name),
+          symbol.span, "use a finite type, as in `type Age := {0..120}`");
     for_each_tuple(domains, [&](std::span<const Value> tuple) {
       grounder_.budget.poll();
       visit(tuple, grounder_.all_exist(symbol.arguments, tuple));
@@ -97,10 +107,13 @@ class Constrainer {
     std::vector<Literal> values;
     for_each_argument(id, [&](std::span<const Value> tuple, Literal exists) {
       const auto fault = [&](const char* amount) {
-        return [&, amount] { return formatted("the definition gives {} {}", expansion_.universe.spell(id, tuple), amount); };
+        return [&, amount] {
+          return formatted("the definition gives {} {}", expansion_.universe.spell(id, tuple), amount);
+        };
       };
       values.clear();
-      for (Row row = index.first(graph, [&](std::size_t i) { return tuple[i]; }); row != no_row; row = index.next(row)) values.push_back(graph.literals[row]);
+      for (Row row = index.first(graph, [&](std::size_t i) { return tuple[i]; }); row != no_row; row = index.next(row))
+        values.push_back(graph.literals[row]);
       if (values.size() > 1) grounder_.demand({gates_.at_most(values, 1)}, symbol.span, fault("more than one value"));
       values.push_back(~exists);
       grounder_.demand(values, symbol.span, fault("no value"));
@@ -113,7 +126,8 @@ class Constrainer {
     for (Row row = 0; row < graph.size(); ++row) {
       const Value value = graph.tuple(row).back();
       const Literal created = !grounder_.reading.open_domain ? grounder_.is_created[symbol.result][value]
-                              : expansion_.universe.is_fresh(symbol.result, value) ? always : never;
+                              : expansion_.universe.is_fresh(symbol.result, value) ? always
+                                                                                   : never;
       grounder_.demand({~graph.literals[row], ~created}, symbol.span, [&] {
         return formatted("{} has a created element as its value", expansion_.universe.spell(id, graph.tuple(row)));
       });
@@ -124,11 +138,14 @@ class Constrainer {
     const Schema& schema = book_.relations[tie.derived];
     Relation& derived = expansion_.relations[tie.derived];
     Relation& shared = expansion_.relations[tie.shared];
-    const bool from_table = schema.symbol != none<SymbolId> && book_.relations[tie.shared].role == Role::input && grounder_.theory.symbols[schema.symbol].given;
+    const bool from_table = schema.symbol != none<SymbolId> && book_.relations[tie.shared].role == Role::input &&
+                            grounder_.theory.symbols[schema.symbol].given;
     const auto equate_row = [&](Literal a, Literal b, Site site) {
       grounder_.budget.poll();
       if (a == b) return;
-      if (from_table && b.atom() == never.atom()) return expect(a, b == always, schema.symbol, expansion_.relations[site.relation].tuple(site.row), schema.causal);
+      if (from_table && b.atom() == never.atom())
+        return expect(a, b == always, schema.symbol, expansion_.relations[site.relation].tuple(site.row),
+                      schema.causal);
       const auto reason = [&] { return formatted("two definitions disagree on {}", expansion_.spell(site)); };
       grounder_.demand({~a, b}, schema.span, reason);
       grounder_.demand({a, ~b}, schema.span, reason);
@@ -146,12 +163,14 @@ class Constrainer {
   void deny(const Denial& denial) {
     std::vector<Literal> clause;
     for (const Clause& violation : clauses_of(denial.body, Purpose::statement, {}, book_.logic, grounder_.knowledge))
-      grounder_.evaluator.run(plan_join(violation, std::nullopt, expansion_, grounder_.knowledge), [&](std::span<const Literal> body) {
-        clause.clear();
-        for (const Literal part : body) clause.push_back(~part);
-        grounder_.demand(clause, denial.span, [&] { return "this sentence is false" + grounder_.describe(violation.locals); });
-        return !body.empty();
-      });
+      grounder_.evaluator.run(
+          plan_join(violation, std::nullopt, expansion_, grounder_.knowledge), [&](std::span<const Literal> body) {
+            clause.clear();
+            for (const Literal part : body) clause.push_back(~part);
+            grounder_.demand(clause, denial.span,
+                             [&] { return "this sentence is false" + grounder_.describe(violation.locals); });
+            return !body.empty();
+          });
     grounder_.evaluator.forget();
   }
 

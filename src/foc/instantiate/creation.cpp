@@ -26,7 +26,8 @@ void for_each_expression(const Theory& theory, const Visit& visit) {
 
 Creation::Creation(Expansion& expansion, const IdVector<TypeId, bool>& unpinned)
     : expansion_(expansion), theory_(expansion.universe.theory()), pools_(theory_.types.size()) {
-  for (const Chooser& chooser : expansion.book.choosers) instances_.add({Relation(expansion.book.relations[chooser.context].columns)});
+  for (const Chooser& chooser : expansion.book.choosers)
+    instances_.add({Relation(expansion.book.relations[chooser.context].columns)});
   if (!expansion.reading.open_domain) {
     divide_listed_elements(unpinned);
     return;
@@ -34,7 +35,8 @@ Creation::Creation(Expansion& expansion, const IdVector<TypeId, bool>& unpinned)
   for (const TypeId type : theory_.types.ids()) {
     pools_[type].hands_out = true;
     if (!expansion.universe.has_room(type)) continue;
-    for (Value fresh = expansion.universe.domain(type).high(); expansion.universe.is_fresh(type, fresh); --fresh) pools_[type].spare.push_back(fresh);
+    for (Value fresh = expansion.universe.domain(type).high(); expansion.universe.is_fresh(type, fresh); --fresh)
+      pools_[type].spare.push_back(fresh);
   }
 }
 
@@ -49,7 +51,8 @@ IdVector<TypeId, bool> Creation::pinnable_types(const IdVector<TypeId, bool>& un
     IdVector<TypeId, bool> blocked = unpinned;
     for (const Chooser& chooser : book.choosers)
       for (const Slot slot : chooser.outer)
-        if (chooser.effect->kind == EffectKind::create && book.existence[type_of(slot)] != none<RelationId> && !pinned[type_of(slot)])
+        if (chooser.effect->kind == EffectKind::create && book.existence[type_of(slot)] != none<RelationId> &&
+            !pinned[type_of(slot)])
           blocked[chooser.types[0]] = true;
     for (const TypeId type : theory_.types.ids())
       if (!blocked[type] && !pinned[type]) pinned[type] = changed = true;
@@ -61,7 +64,8 @@ void Creation::divide_listed_elements(const IdVector<TypeId, bool>& unpinned) {
   const auto is_created = [&](TypeId type) { return expansion_.book.existence[type] != none<RelationId>; };
   IdVector<TypeId, std::vector<bool>> distinctive(theory_.types.size());
   for (const TypeId type : theory_.types.ids())
-    if (is_created(type)) distinctive[type] = pools_[type].named = std::vector<bool>(theory_.types[type].domain.size(), false);
+    if (is_created(type))
+      distinctive[type] = pools_[type].named = std::vector<bool>(theory_.types[type].domain.size(), false);
   const auto mark = [&](TypeId type, Value element, bool names) {
     if (!is_created(type)) return;
     distinctive[type][element] = true;
@@ -84,14 +88,16 @@ void Creation::divide_listed_elements(const IdVector<TypeId, bool>& unpinned) {
       const std::size_t column = at % (arity + 1);
       mark(column < arity ? symbol.arguments[column] : symbol.result, cells[at], column == arity && declared);
     }
-    const bool has_gaps = count_tuples(theory_.domains(symbol.arguments)) * static_cast<double>(arity + 1) > static_cast<double>(cells.size());
+    const bool has_gaps = count_tuples(theory_.domains(symbol.arguments)) * static_cast<double>(arity + 1) >
+                          static_cast<double>(cells.size());
     if (symbol.given->otherwise && has_gaps) mark(symbol.result, *symbol.given->otherwise, true);
   }
   const IdVector<TypeId, bool> pinned = pinnable_types(unpinned);
   for (const TypeId type : theory_.types.ids()) {
     Pool& pool = pools_[type];
     for (std::size_t element = 0; element < pool.named.size(); ++element)
-      if (!pool.named[element]) (pinned[type] && !distinctive[type][element] ? pool.spare : pool.shared).push_back(static_cast<Value>(element));
+      if (!pool.named[element])
+        (pinned[type] && !distinctive[type][element] ? pool.spare : pool.shared).push_back(static_cast<Value>(element));
     std::ranges::reverse(pool.spare);
     pool.hands_out = !pool.spare.empty();
   }
@@ -114,7 +120,8 @@ std::optional<Value> Creation::hand_out(const Chooser& chooser, std::span<const 
       std::ranges::set_union(lineage, needed, std::back_inserter(merged));
       lineage = std::move(merged);
     }
-    if (lineage.size() >= expansion_.reading.creation_depth || pool.lineage.size() >= max_fresh_elements) return std::nullopt;
+    if (lineage.size() >= expansion_.reading.creation_depth || pool.lineage.size() >= max_fresh_elements)
+      return std::nullopt;
     if (!lineage.empty() && descendants_++ >= expansion_.reading.max_descendants) return std::nullopt;
     lineage.push_back(fresh_count_++);
     pool.lineage.push_back(std::move(lineage));

@@ -15,7 +15,8 @@ namespace {
 /// Builds a rule's head from the slots.
 class Head {
  public:
-  Head(const Rule& rule, Grounder& grounder) : rule_(&rule), values_(&grounder.evaluator.values), tuple_(rule.arguments.size()) {
+  Head(const Rule& rule, Grounder& grounder)
+      : rule_(&rule), values_(&grounder.evaluator.values), tuple_(rule.arguments.size()) {
     for (std::size_t i = 0; i < tuple_.size(); ++i) {
       const Domain* column = grounder.book.relations[rule.head].columns[i];
       if (grounder.book.logic.slots[rule.arguments[i]].domain != column) checks_.emplace_back(i, column);
@@ -39,13 +40,20 @@ class Head {
 
 class ComponentGrounder {
  public:
-  ComponentGrounder(Grounder& grounder, Choices& choices, ComponentId component, std::span<const Rule* const> rules, std::span<const ChooserId> choosers)
-      : grounder_(grounder), expansion_(grounder.expansion), choices_(choices), component_(component),
-        members_(grounder.book.components.members[component]), rules_(rules), choosers_(choosers) {}
+  ComponentGrounder(Grounder& grounder, Choices& choices, ComponentId component, std::span<const Rule* const> rules,
+                    std::span<const ChooserId> choosers)
+      : grounder_(grounder),
+        expansion_(grounder.expansion),
+        choices_(choices),
+        component_(component),
+        members_(grounder.book.components.members[component]),
+        rules_(rules),
+        choosers_(choosers) {}
 
   void run() {
     grounder_.knowledge.enter(component_);
-    const bool cyclic = std::ranges::any_of(rules_, [&](const Rule* rule) { return grounder_.knowledge.is_recursive(rule->body); });
+    const bool cyclic =
+        std::ranges::any_of(rules_, [&](const Rule* rule) { return grounder_.knowledge.is_recursive(rule->body); });
     for (const RelationId id : members_) seed_existence(id, cyclic);
     if (cyclic) {
       ground_recursion();
@@ -87,7 +95,8 @@ class ComponentGrounder {
     if (!is_caused_existence(id)) return;
     const TypeId type = grounder_.book.relations[id].existing;
     for (Value element = 0; element <= grounder_.theory.types[type].domain.high(); ++element)
-      expansion_.relations[id].append({&element, 1}, !cyclic || grounder_.creation.is_initial(type, element) ? always : maybe);
+      expansion_.relations[id].append({&element, 1},
+                                      !cyclic || grounder_.creation.is_initial(type, element) ? always : maybe);
   }
 
   /// A row that has one cause of one literal borrows that literal, and gets an atom only when a second cause comes.
@@ -135,7 +144,8 @@ class ComponentGrounder {
       return chooser.effect->kind == EffectKind::select && grounder_.knowledge.is_recursive(chooser.qualification);
     });
     for (const RelationId id : members_)
-      if (may_loop && grounder_.reading.probabilistic && grounder_.book.relations[id].symbol != none<SymbolId>) grounder_.kept_rows[id] = no_row;
+      if (may_loop && grounder_.reading.probabilistic && grounder_.book.relations[id].symbol != none<SymbolId>)
+        grounder_.kept_rows[id] = no_row;
   }
 
   struct Variant {
@@ -171,7 +181,8 @@ class ComponentGrounder {
     grounder_.evaluator.forget();
   }
 
-  void add_variants(const Rule& rule, const Clause& clause, std::map<RelationId, std::vector<Variant>>& by_delta, std::vector<Variant>& naive) {
+  void add_variants(const Rule& rule, const Clause& clause, std::map<RelationId, std::vector<Variant>>& by_delta,
+                    std::vector<Variant>& naive) {
     std::vector<std::size_t> drivers;
     for (std::size_t i = 0; i < clause.parts.size(); ++i) {
       if (!clause.parts[i].positive || !grounder_.knowledge.is_recursive(clause.parts[i].node)) continue;
@@ -182,7 +193,8 @@ class ComponentGrounder {
     constexpr std::size_t most_drivers = 32;
     if (drivers.size() > most_drivers) return naive.push_back({Head(rule, grounder_), plan(clause)});
     for (const std::size_t i : drivers)
-      by_delta[grounder_.book.logic.nodes[clause.parts[i].node].relation].push_back({Head(rule, grounder_), plan(clause, i)});
+      by_delta[grounder_.book.logic.nodes[clause.parts[i].node].relation].push_back(
+          {Head(rule, grounder_), plan(clause, i)});
     if (!drivers.empty()) return;
     Variant once{Head(rule, grounder_), plan(clause)};
     add_possible_rows(once, {});
@@ -193,23 +205,31 @@ class ComponentGrounder {
     Relation& relation = expansion_.relations[id];
     const Row before = relation.size();
     const Row first_foldable = grounder_.book.relations[id].role == Role::picked ? no_row : grounder_.kept_rows[id];
-    const Row limit = count_tuples(relation.columns()) < std::numeric_limits<double>::infinity() ? no_row : most_unbounded_rows;
-    grounder_.evaluator.run(variant.plan, [&](std::span<const Literal> body) {
-      if (!variant.head.fill()) return true;
-      const Row row = relation.insert(variant.head.tuple(), maybe).first;
-      if (body.empty() && row >= first_foldable) relation.literals[row] = always;
-      return row < limit;
-    }, delta);
+    const Row limit =
+        count_tuples(relation.columns()) < std::numeric_limits<double>::infinity() ? no_row : most_unbounded_rows;
+    grounder_.evaluator.run(
+        variant.plan,
+        [&](std::span<const Literal> body) {
+          if (!variant.head.fill()) return true;
+          const Row row = relation.insert(variant.head.tuple(), maybe).first;
+          if (body.empty() && row >= first_foldable) relation.literals[row] = always;
+          return row < limit;
+        },
+        delta);
     if (relation.size() > limit) {
       const SymbolId symbol = grounder_.book.relations[id].symbol;
-      throw Diagnostic("Unsupported", formatted("{} keeps growing over an unbounded type", symbol == none<SymbolId> ? "this law" : "`" + grounder_.theory.symbols[symbol].name + "`"),
-                       variant.head.rule().span, "use a finite type in place of Int or Real");
+      throw Diagnostic(
+          "Unsupported",
+          formatted("{} keeps growing over an unbounded type",
+                    symbol == none<SymbolId> ? "this law" : "`" + grounder_.theory.symbols[symbol].name + "`"),
+          variant.head.rule().span, "use a finite type in place of Int or Real");
     }
     if (relation.size() != before && !std::exchange(progress_[id].waiting, true)) agenda_.push_back(id);
   }
 
   [[nodiscard]] bool is_deterministic() const {
-    bool deterministic = choosers_.empty() && std::ranges::all_of(members_, [&](RelationId id) { return grounder_.kept_rows[id] == 0; });
+    bool deterministic =
+        choosers_.empty() && std::ranges::all_of(members_, [&](RelationId id) { return grounder_.kept_rows[id] == 0; });
     for (const Rule* rule : rules_)
       grounder_.book.logic.for_each_relation(rule->body, [&](RelationId read) {
         deterministic &= grounder_.book.components.of[read] == component_ || grounder_.knowledge.is_certain(read);
@@ -219,7 +239,8 @@ class ComponentGrounder {
 
   void ground_cyclic_rules() {
     ground::Program& program = expansion_.program;
-    const Choices::Start start{static_cast<ground::AtomId>(program.atoms.size()), program.rules.size(), program.thresholds.size()};
+    const Choices::Start start{static_cast<ground::AtomId>(program.atoms.size()), program.rules.size(),
+                               program.thresholds.size()};
     for (const RelationId id : members_)
       for (Row row = 0; row < expansion_.relations[id].size(); ++row)
         if (expansion_.relations[id].literals[row] != always) grounder_.own_atom(id, row);
@@ -246,12 +267,15 @@ class ComponentGrounder {
     ground_cyclic_rules();
     const ground::Program scratch = std::exchange(expansion_.program, std::move(main));
     expansion_.sites.resize(sites);
-    const ground::WellFoundedModel model = ground::well_founded_model(scratch, [](ground::AtomId) { return ground::Truth::no; }, grounder_.budget);
+    const ground::WellFoundedModel model = ground::well_founded_model(
+        scratch, [](ground::AtomId) { return ground::Truth::no; }, grounder_.budget);
     for (const RelationId id : members_)
       for (Row row = 0; row < expansion_.relations[id].size(); ++row) {
         Literal& literal = expansion_.relations[id].literals[row];
         const ground::Truth truth = model.value(literal);
-        const Span span = truth == ground::Truth::undefined && model.cause[literal.atom()] != none<ground::RuleId> ? scratch.rules[model.cause[literal.atom()]].span : Span{};
+        const Span span = truth == ground::Truth::undefined && model.cause[literal.atom()] != none<ground::RuleId>
+                              ? scratch.rules[model.cause[literal.atom()]].span
+                              : Span{};
         literal = truth == ground::Truth::yes ? always : never;
         if (truth == ground::Truth::undefined) note_undefined(id, row, span);
       }
@@ -262,7 +286,10 @@ class ComponentGrounder {
       const ground::AtomId atom = grounder_.own_atom(id, row);
       expansion_.program.add_rule(atom, {Literal(atom, false)}, span);
     } else if (!expansion_.conflict) {
-      grounder_.demand({}, span, [&] { return formatted("{} is neither true nor false: it depends on a cycle through negation", expansion_.spell({id, row})); });
+      grounder_.demand({}, span, [&] {
+        return formatted("{} is neither true nor false: it depends on a cycle through negation",
+                         expansion_.spell({id, row}));
+      });
     }
   }
 

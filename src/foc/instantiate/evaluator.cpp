@@ -8,8 +8,14 @@
 namespace propter::foc {
 
 Evaluator::Evaluator(Expansion& expansion, Gates& gates, const Knowledge& knowledge, Creation& creation, Budget& budget)
-    : expansion_(expansion), logic_(expansion.book.logic), gates_(gates), knowledge_(knowledge), creation_(creation), budget_(budget),
-      arithmetic_(values, expansion.universe.reals), prepared_(logic_.nodes.size()) {
+    : expansion_(expansion),
+      logic_(expansion.book.logic),
+      gates_(gates),
+      knowledge_(knowledge),
+      creation_(creation),
+      budget_(budget),
+      arithmetic_(values, expansion.universe.reals),
+      prepared_(logic_.nodes.size()) {
   for (const SlotInfo& slot : logic_.slots) values.add(slot.value);
 }
 
@@ -76,13 +82,15 @@ bool Evaluator::scan(const Step& step, const Run& run) {
     const Value* cells = relation.cells(row);
     for (const Step::Column& column : step.columns) {
       const Value value = cells[column.index];
-      if (column.repeats ? values[column.slot] != value : column.within != nullptr && !column.within->contains(value)) return true;
+      if (column.repeats ? values[column.slot] != value : column.within != nullptr && !column.within->contains(value))
+        return true;
       values[column.slot] = value;
     }
     return descend(step, relation.literals[row], run);
   };
   if (step.index != nullptr) {
-    for (Row row = step.index->first(relation, [&](std::size_t i) { return values[step.key[i]]; }); row != no_row; row = step.index->next(row))
+    for (Row row = step.index->first(relation, [&](std::size_t i) { return values[step.key[i]]; }); row != no_row;
+         row = step.index->next(row))
       if (!visit(row)) return false;
     return true;
   }
@@ -98,8 +106,10 @@ bool Evaluator::range(const Step& step, const Run& run) {
   for (const Step::Bound& bound : step.bounds) {
     const std::optional<Value> limit = arithmetic_.value(bound.term);
     if (!limit) continue;
-    if (bound.op == Op::less || bound.op == Op::less_equal) high = std::min(high, *limit - (bound.op == Op::less ? 1 : 0));
-    if (bound.op == Op::greater || bound.op == Op::greater_equal) low = std::max(low, *limit + (bound.op == Op::greater && *limit < largest ? 1 : 0));
+    if (bound.op == Op::less || bound.op == Op::less_equal)
+      high = std::min(high, *limit - (bound.op == Op::less ? 1 : 0));
+    if (bound.op == Op::greater || bound.op == Op::greater_equal)
+      low = std::max(low, *limit + (bound.op == Op::greater && *limit < largest ? 1 : 0));
   }
   if (high < low) return true;
   const Domain interval(low, high);
@@ -152,7 +162,8 @@ std::pair<Row, bool> Evaluator::recall(NodeId node, Slot ignored) {
   if (!memo) {
     std::vector<const Domain*> columns;
     for (const Slot slot : free)
-      if (slot != ignored) columns.push_back(logic_.slots[slot].domain != nullptr ? logic_.slots[slot].domain : &anything);
+      if (slot != ignored)
+        columns.push_back(logic_.slots[slot].domain != nullptr ? logic_.slots[slot].domain : &anything);
     memo = std::make_unique<Memo>(Memo{Relation(std::move(columns))});
     memoised_.push_back(node);
   }
@@ -172,7 +183,9 @@ Literal Evaluator::literal(Condition condition, bool cached) {
   if (node.kind == NodeKind::compare) {
     const std::optional<Value> left = arithmetic_.value(node.terms[0]);
     const std::optional<Value> right = arithmetic_.value(node.terms[1]);
-    return (left && right && arithmetic_.compare(node.op, node.terms[0].real, *left, *right)) == condition.positive ? always : never;
+    return (left && right && arithmetic_.compare(node.op, node.terms[0].real, *left, *right)) == condition.positive
+               ? always
+               : never;
   }
   const bool recursive = knowledge_.is_recursive(condition.node);
   if (node.kind == NodeKind::atom) {
@@ -212,7 +225,8 @@ Literal Evaluator::exists(NodeId id) {
     terms_.push_back(never);
     return !body.empty();
   };
-  const bool uncertain = std::ranges::all_of(plans(id, Purpose::any), [&](const Plan& plan) { return run(plan, collect); });
+  const bool uncertain =
+      std::ranges::all_of(plans(id, Purpose::any), [&](const Plan& plan) { return run(plan, collect); });
   const Literal result = uncertain ? gates_.any_conjunction(std::span(terms_).subspan(base)) : always;
   terms_.resize(base);
   return result;

@@ -19,7 +19,9 @@ class Visitor {
  public:
   template <class Function>
   Visitor(const Function& function)
-      : object_(&function), call_([](const void* object, std::span<const Literal> body) { return (*static_cast<const Function*>(object))(body); }) {}
+      : object_(&function), call_([](const void* object, std::span<const Literal> body) {
+          return (*static_cast<const Function*>(object))(body);
+        }) {}
   bool operator()(std::span<const Literal> body) const { return call_(object_, body); }
 
  private:

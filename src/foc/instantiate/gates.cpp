@@ -16,7 +16,8 @@ void Gates::end_recursion() {
 }
 
 bool Gates::is_recursive(Literal literal) const {
-  return literal.atom() >= recursion_begin_ && (literal.atom() < recursion_end_ || recursive_gates_.contains(literal.atom()));
+  return literal.atom() >= recursion_begin_ &&
+         (literal.atom() < recursion_end_ || recursive_gates_.contains(literal.atom()));
 }
 
 Literal Gates::all_of(std::span<const Literal> parts) {
@@ -50,7 +51,8 @@ Literal Gates::any_conjunction(std::span<const Literal> terms) {
     program_.add_rule(gate, std::span(begin, end));
     begin = end + 1;
   }
-  if (recursion_begin_ != none<ground::AtomId> && std::ranges::any_of(terms, [&](Literal term) { return is_recursive(term); }))
+  if (recursion_begin_ != none<ground::AtomId> &&
+      std::ranges::any_of(terms, [&](Literal term) { return is_recursive(term); }))
     recursive_gates_[gate] = {first_rule, static_cast<std::uint32_t>(program_.rules.size())};
   return gate;
 }
@@ -76,7 +78,8 @@ Literal Gates::at_least(std::span<const ground::Addend> addends, std::int64_t bo
     return lightest >= bound ? any_of(literals) : all_of(literals);
   }
   const ground::AtomId gate = program_.add_threshold(open, bound);
-  if (std::ranges::any_of(open, [&](const ground::Addend& addend) { return is_recursive(addend.literal); })) recursive_gates_[gate] = {};
+  if (std::ranges::any_of(open, [&](const ground::Addend& addend) { return is_recursive(addend.literal); }))
+    recursive_gates_[gate] = {};
   return gate;
 }
 
@@ -108,7 +111,8 @@ Literal Gates::dual(Literal literal) {
     result = all_of(failures);
   }
   recursive_gates_[literal.atom()].dual = result;
-  if (const auto back = recursive_gates_.find(result.atom()); back != recursive_gates_.end()) back->second.dual = literal;
+  if (const auto back = recursive_gates_.find(result.atom()); back != recursive_gates_.end())
+    back->second.dual = literal;
   return result;
 }
 

@@ -43,7 +43,9 @@ class Gates {
 
   /// Adds the clause, unless it is trivially true. Returns false if it can never hold.
   bool require(std::span<const Literal> clause, Span span);
-  bool require(std::initializer_list<Literal> clause, Span span) { return require(std::span(clause.begin(), clause.size()), span); }
+  bool require(std::initializer_list<Literal> clause, Span span) {
+    return require(std::span(clause.begin(), clause.size()), span);
+  }
 
  private:
   struct Gate {

@@ -20,7 +20,8 @@ void keep_forcible_rows(Grounder& grounder) {
     const Schema& schema = grounder.book.relations[id];
     if (!grounder.reading.keep_all || schema.symbol == none<SymbolId> || schema.role == Role::enumerated) continue;
     const bool settled = grounder.book.settled[schema.symbol];
-    if (!settled || (schema.role == Role::derived && !grounder.book.rigid[schema.symbol])) grounder.kept_rows[id] = no_row;
+    if (!settled || (schema.role == Role::derived && !grounder.book.rigid[schema.symbol]))
+      grounder.kept_rows[id] = no_row;
   }
 }
 
@@ -41,7 +42,8 @@ void ground_objective(Grounder& grounder, const Objective& objective) {
 void finish(Grounder& grounder) {
   Expansion& expansion = grounder.expansion;
   constrain(grounder);
-  for (const Condition formula : expansion.book.formulas) expansion.formulas.push_back(grounder.evaluator.literal(formula));
+  for (const Condition formula : expansion.book.formulas)
+    expansion.formulas.push_back(grounder.evaluator.literal(formula));
   if (expansion.book.objective) ground_objective(grounder, *expansion.book.objective);
   const Universe& universe = expansion.universe;
   for (const TypeId type : universe.theory().types.ids()) {
@@ -56,13 +58,22 @@ void finish(Grounder& grounder) {
 }  // namespace
 
 Grounder::Grounder(Expansion& target, const IdVector<TypeId, bool>& unpinned, Budget& limits)
-    : expansion(target), book(target.book), theory(target.universe.theory()), reading(target.reading), budget(limits), gates(target.program),
-      knowledge(book), creation(target, unpinned), evaluator(target, gates, knowledge, creation, limits),
-      kept_rows(book.relations.size(), 0), is_created(theory.types.size()) {}
+    : expansion(target),
+      book(target.book),
+      theory(target.universe.theory()),
+      reading(target.reading),
+      budget(limits),
+      gates(target.program),
+      knowledge(book),
+      creation(target, unpinned),
+      evaluator(target, gates, knowledge, creation, limits),
+      kept_rows(book.relations.size(), 0),
+      is_created(theory.types.size()) {}
 
 ground::AtomId Grounder::own_atom(RelationId relation, Row row) {
   const bool named = (reading.probabilistic || reading.keep_all) && book.relations[relation].symbol != none<SymbolId>;
-  const ground::AtomId atom = expansion.program.add_atom(named ? expansion.sites.add({relation, row}) : none<ground::Label>);
+  const ground::AtomId atom =
+      expansion.program.add_atom(named ? expansion.sites.add({relation, row}) : none<ground::Label>);
   expansion.relations[relation].literals[row] = atom;
   return atom;
 }
@@ -81,12 +92,14 @@ std::string Grounder::describe(std::span<const Slot> slots) const {
     if (book.logic.slots[slot].variable == none<VariableId>) continue;
     const Variable& variable = theory.variables[book.logic.slots[slot].variable];
     if (!variable.name.starts_with('_'))
-      text += formatted("{} {} = {}", text.empty() ? " for" : ",", variable.name, expansion.universe.spell(variable.type, evaluator.values[slot]));
+      text += formatted("{} {} = {}", text.empty() ? " for" : ",", variable.name,
+                        expansion.universe.spell(variable.type, evaluator.values[slot]));
   }
   return text;
 }
 
-Expansion::Expansion(std::shared_ptr<const Theory> theory, const IdVector<TypeId, std::size_t>& room, Reading how, Budget& budget)
+Expansion::Expansion(std::shared_ptr<const Theory> theory, const IdVector<TypeId, std::size_t>& room, Reading how,
+                     Budget& budget)
     : universe(std::move(theory), room), reading(std::move(how)), book(lower(universe, reading, budget)) {
   relations.reserve(book.relations.size());
   for (const Schema& schema : book.relations) relations.emplace_back(schema.columns);

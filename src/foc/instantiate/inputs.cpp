@@ -13,25 +13,34 @@ namespace {
 constexpr double most_blamed_atoms = 2'500;
 constexpr double most_listed_atoms = 1U << 28U;
 
-Literal open_atom(Expansion& expansion) { return expansion.program.add_atom(none<ground::Label>, ground::AtomKind::open); }
+Literal open_atom(Expansion& expansion) {
+  return expansion.program.add_atom(none<ground::Label>, ground::AtomKind::open);
+}
 
 class SymbolLoader {
  public:
   SymbolLoader(Grounder& grounder, RelationId id)
-      : grounder_(grounder), expansion_(grounder.expansion), id_(id), relation_(expansion_.relations[id]),
-        symbol_id_(grounder.book.relations[id].symbol), symbol_(grounder.theory.symbols[symbol_id_]),
-        arguments_(relation_.columns().first(symbol_.arguments.size())), values_(grounder.theory.types[symbol_.result].domain),
+      : grounder_(grounder),
+        expansion_(grounder.expansion),
+        id_(id),
+        relation_(expansion_.relations[id]),
+        symbol_id_(grounder.book.relations[id].symbol),
+        symbol_(grounder.theory.symbols[symbol_id_]),
+        arguments_(relation_.columns().first(symbol_.arguments.size())),
+        values_(grounder.theory.types[symbol_.result].domain),
         blamed_(grounder.reading.blame == Blame::everything && !grounder.book.settled[symbol_id_]) {}
 
   void load() {
     for (Row row = 0; row < relation_.size(); ++row) grounder_.own_atom(id_, row);
     const std::optional<Table>& table = symbol_.given;
-    const bool is_sparse = table && table->full && (!table->otherwise || (symbol_.is_predicate() && table->otherwise == 0));
+    const bool is_sparse =
+        table && table->full && (!table->otherwise || (symbol_.is_predicate() && table->otherwise == 0));
     if (is_sparse && !(blamed_ && count_tuples(arguments_) <= most_blamed_atoms)) {
       check_covers_fresh_elements(*table);
       const std::size_t arity = arguments_.size();
       relation_.reserve(table->cells.size() / (arity + 1));
-      for (std::size_t at = 0; at < table->cells.size(); at += arity + 1) add_known(std::span(table->cells).subspan(at, arity), table->cells[at + arity]);
+      for (std::size_t at = 0; at < table->cells.size(); at += arity + 1)
+        add_known(std::span(table->cells).subspan(at, arity), table->cells[at + arity]);
       return;
     }
     if (is_sparse) check_covers_fresh_elements(*table);
@@ -46,7 +55,9 @@ class SymbolLoader {
 
  private:
   [[noreturn]] void refuse_unbounded(TypeId type) const {
-    throw Diagnostic("Unsupported", formatted("`{}` ranges over an unbounded {}, which is not supported", symbol_.name, grounder_.theory.types[type].name),
+    throw Diagnostic("Unsupported",
+                     formatted("`{}` ranges over an unbounded {}, which is not supported", symbol_.name,
+                               grounder_.theory.types[type].name),
                      symbol_.span, "list all of it in a structure, or use a finite type, as in `type Age := {0..120}`");
   }
 
@@ -56,16 +67,20 @@ class SymbolLoader {
     const bool one_row_each = symbol_.is_predicate() || symbol_.given_in_full() || !values_.finite();
     const double rows = count_tuples(arguments_) * (one_row_each ? 1 : static_cast<double>(values_.size()));
     if (rows > most_listed_atoms)
-      throw Diagnostic("InputTooLarge", formatted("`{}` stands for {:.3g} atoms, and the limit is {:.3g}", symbol_.name, rows, most_listed_atoms),
-                       symbol_.span, "use smaller types, or let a Select pick among the tuples that can hold");
+      throw Diagnostic(
+          "InputTooLarge",
+          formatted("`{}` stands for {:.3g} atoms, and the limit is {:.3g}", symbol_.name, rows, most_listed_atoms),
+          symbol_.span, "use smaller types, or let a Select pick among the tuples that can hold");
     grounder_.budget.reserve(static_cast<std::size_t>(rows) * sizeof(Value) * (relation_.arity() + 2));
   }
 
   void check_covers_fresh_elements(const Table& table) const {
     for (const TypeId type : symbol_.arguments)
       if (!table.otherwise && symbol_.origin == Origin::declared && expansion_.universe.has_room(type))
-        throw Diagnostic("TypeError", formatted("`{}` has no value for a created {}", symbol_.name, grounder_.theory.types[type].name), table.span,
-                         "end its table with `else VALUE`");
+        throw Diagnostic(
+            "TypeError",
+            formatted("`{}` has no value for a created {}", symbol_.name, grounder_.theory.types[type].name),
+            table.span, "end its table with `else VALUE`");
   }
 
   std::span<const Value> row_of(std::span<const Value> arguments, Value value) {
@@ -82,14 +97,16 @@ class SymbolLoader {
       const Row first = relation_.size();
       add_unknown(arguments);
       const Literal literal = relation_.literals[first + (symbol_.is_predicate() ? 0 : values_.rank(value))];
-      expansion_.premises.push_back({holds ? literal : ~literal, PremiseKind::fact, symbol_.given->span,
-                                     (holds ? "" : "~") + expansion_.universe.spell(symbol_id_, row_of(arguments, value))});
+      expansion_.premises.push_back(
+          {holds ? literal : ~literal, PremiseKind::fact, symbol_.given->span,
+           (holds ? "" : "~") + expansion_.universe.spell(symbol_id_, row_of(arguments, value))});
     } else if (holds && grounder_.kept_rows[id_] == 0) {
       relation_.append(row_of(arguments, value), always);
     } else if (holds) {
       const auto [row, added] = relation_.insert(row_of(arguments, value), always);
       if (!grounder_.keeps(id_, row)) return;
-      expansion_.program.add_rule(added ? grounder_.own_atom(id_, row) : relation_.literals[row].atom(), {}, symbol_.given->span);
+      expansion_.program.add_rule(added ? grounder_.own_atom(id_, row) : relation_.literals[row].atom(), {},
+                                  symbol_.given->span);
     }
   }
 
@@ -97,20 +114,28 @@ class SymbolLoader {
   void add_unknown(std::span<const Value> arguments) {
     grounder_.budget.poll();
     if (grounder_.reading.probabilistic)
-      throw Diagnostic("MissingValue", formatted("{} is not given, and no law causes it, so it has no probability", expansion_.universe.spell(symbol_id_, arguments)),
-                       symbol_.span, formatted("give `{}` in full in a structure, or give it a chance: 0.5:: {}(...)", symbol_.name, symbol_.name));
+      throw Diagnostic("MissingValue",
+                       formatted("{} is not given, and no law causes it, so it has no probability",
+                                 expansion_.universe.spell(symbol_id_, arguments)),
+                       symbol_.span,
+                       formatted("give `{}` in full in a structure, or give it a chance: 0.5:: {}(...)", symbol_.name,
+                                 symbol_.name));
     if (symbol_.is_predicate()) return label(relation_.append(arguments, open_atom(expansion_)));
     if (!values_.finite()) refuse_unbounded(symbol_.result);
     if (values_.empty())
-      return grounder_.demand({~grounder_.all_exist(symbol_.arguments, arguments)}, symbol_.span,
-                              [&] { return formatted("`{}` has no value to take, since its type is empty", symbol_.name); });
+      return grounder_.demand({~grounder_.all_exist(symbol_.arguments, arguments)}, symbol_.span, [&] {
+        return formatted("`{}` has no value to take, since its type is empty", symbol_.name);
+      });
     even_weights_.resize(values_.size(), 1 / static_cast<double>(values_.size()));
-    const ground::ChoiceId choice = expansion_.program.add_choice({.kind = ground::ChoiceKind::free, .span = symbol_.span}, even_weights_);
-    for (std::uint32_t i = 0; i < values_.size(); ++i) label(relation_.append(row_of(arguments, values_[i]), expansion_.program.outcome(choice, i)));
+    const ground::ChoiceId choice =
+        expansion_.program.add_choice({.kind = ground::ChoiceKind::free, .span = symbol_.span}, even_weights_);
+    for (std::uint32_t i = 0; i < values_.size(); ++i)
+      label(relation_.append(row_of(arguments, values_[i]), expansion_.program.outcome(choice, i)));
   }
 
   void label(Row row) {
-    if (grounder_.reading.keep_all) expansion_.program.atoms[relation_.literals[row].atom()].label = expansion_.sites.add({id_, row});
+    if (grounder_.reading.keep_all)
+      expansion_.program.atoms[relation_.literals[row].atom()].label = expansion_.sites.add({id_, row});
   }
 
   Grounder& grounder_;
@@ -129,7 +154,8 @@ class SymbolLoader {
 void load_enumerated(const Symbol& symbol, Relation& relation) {
   if (!symbol.given) return;
   const std::vector<Value>& cells = symbol.given->cells;
-  for (std::size_t at = 0; at < cells.size(); at += relation.arity() + 1) relation.append(std::span(cells).subspan(at, relation.arity()), always);
+  for (std::size_t at = 0; at < cells.size(); at += relation.arity() + 1)
+    relation.append(std::span(cells).subspan(at, relation.arity()), always);
 }
 
 }  // namespace
@@ -146,7 +172,9 @@ void load_inputs(Grounder& grounder) {
       SymbolLoader(grounder, id).load();
     } else if (schema.role == Role::input || schema.role == Role::selector) {
       for_each_tuple(schema.columns, [&](std::span<const Value> tuple) {
-        relation.append(tuple, is_existence(id) && !expansion.universe.is_fresh(schema.existing, tuple[0]) ? always : open_atom(expansion));
+        relation.append(tuple, is_existence(id) && !expansion.universe.is_fresh(schema.existing, tuple[0])
+                                   ? always
+                                   : open_atom(expansion));
         return true;
       });
     }

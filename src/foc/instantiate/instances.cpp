@@ -17,8 +17,11 @@ Value weight_of(Grounder& grounder, const Chooser& chooser, std::size_t index) {
   if (found.size() == 1 && found[0].literal == always && reals.compare(found[0].weight, 0) >= 0) return found[0].weight;
   std::vector<Slot> slots = chooser.outer;
   slots.insert(slots.end(), chooser.picked.begin(), chooser.picked.end());
-  const std::string problem = found.empty() ? "has no value" : found[0].literal == always ? "is negative" : "is not fixed by the structure";
-  throw Diagnostic("InvalidValue", formatted("this weight {}{}", problem, grounder.describe(slots)), chooser.effect->weights[index].span);
+  const std::string problem = found.empty()                ? "has no value"
+                              : found[0].literal == always ? "is negative"
+                                                           : "is not fixed by the structure";
+  throw Diagnostic("InvalidValue", formatted("this weight {}{}", problem, grounder.describe(slots)),
+                   chooser.effect->weights[index].span);
 }
 
 Value total_weight(Reals& reals, const Instance& instance) {
@@ -32,7 +35,9 @@ void check_chances(Grounder& grounder, const Chooser& chooser, Instance& instanc
   const bool neural = chooser.network != none<SymbolId>;
   const Value total = neural ? (chooser.effect->parts.size() == 1 ? 0 : 1) : total_weight(reals, instance);
   if (reals.to_double(total) > 1 + excess_allowed)
-    throw Diagnostic("InvalidValue", formatted("the probabilities here sum to {}{}, which is more than 1", reals.spell(total), grounder.describe(chooser.outer)),
+    throw Diagnostic("InvalidValue",
+                     formatted("the probabilities here sum to {}{}, which is more than 1", reals.spell(total),
+                               grounder.describe(chooser.outer)),
                      chooser.effect->span);
   if (!grounder.reading.probabilistic && reals.compare(total, 1) < 0) instance.candidates.emplace_back();
 }
@@ -44,7 +49,8 @@ void add_draw(Grounder& grounder, Instance& instance, ground::Choice choice, std
   choice.label = expansion.draws.add(std::move(draw));
   choice.span = grounder.book.choosers[instance.chooser].effect->span;
   const ground::ChoiceId id = expansion.program.add_choice(choice, weights);
-  for (std::uint32_t i = 0; i < instance.candidates.size(); ++i) instance.candidates[i].chosen = expansion.program.outcome(id, i);
+  for (std::uint32_t i = 0; i < instance.candidates.size(); ++i)
+    instance.candidates[i].chosen = expansion.program.outcome(id, i);
 }
 
 void draw_by_weight(Grounder& grounder, Instance& instance, bool has_rest) {
@@ -83,7 +89,8 @@ void gather_candidates(Grounder& grounder, Instance& instance, bool cyclic) {
     Instance::Candidate candidate{.begin = static_cast<std::uint32_t>(instance.literals.size())};
     instance.literals.insert(instance.literals.end(), conditions.begin(), conditions.end());
     candidate.end = static_cast<std::uint32_t>(instance.literals.size());
-    if (!chooser.weights.empty()) candidate.weight = weight_of(grounder, chooser, is_or ? values[chooser.picked[0]] : 0);
+    if (!chooser.weights.empty())
+      candidate.weight = weight_of(grounder, chooser, is_or ? values[chooser.picked[0]] : 0);
     // A branch of chance 0 stays an outcome, so that a gradient or another row of weights can reach it.
     if (candidate.weight == 0 && !(is_or && grounder.reading.probabilistic)) return true;
     tuple.clear();
@@ -100,13 +107,15 @@ void draw_by_chance(Grounder& grounder, Instance& instance) {
   const Chooser& chooser = grounder.book.choosers[instance.chooser];
   const bool is_or = chooser.effect->kind == EffectKind::either;
   const std::size_t count = instance.candidates.size();
-  const bool certain = std::ranges::all_of(instance.candidates, [](const Instance::Candidate& one) { return one.begin == one.end; });
+  const bool certain =
+      std::ranges::all_of(instance.candidates, [](const Instance::Candidate& one) { return one.begin == one.end; });
   const auto draw_evenly = [&](ground::Choice choice) {
     const std::size_t outcomes = count + (choice.has_rest ? 1 : 0);
     add_draw(grounder, instance, choice, std::vector<double>(outcomes, 1 / static_cast<double>(outcomes)));
   };
   if (chooser.network != none<SymbolId>) {
-    if (!certain) throw Diagnostic("UnknownWeight", "a network cannot pick among created elements", chooser.effect->span);
+    if (!certain)
+      throw Diagnostic("UnknownWeight", "a network cannot pick among created elements", chooser.effect->span);
     draw_evenly({.kind = ground::ChoiceKind::neural, .has_rest = is_or && count == 1, .varies = true});
   } else if (!is_or && count == 1 && (certain || chooser.weights.empty())) {
     instance.candidates[0].chosen = always;

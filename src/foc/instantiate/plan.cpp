@@ -20,7 +20,11 @@ int occurrences(const Term& term, Slot slot) {
 }
 
 Op mirrored(Op op) {
-  return op == Op::less ? Op::greater : op == Op::greater ? Op::less : op == Op::less_equal ? Op::greater_equal : op == Op::greater_equal ? Op::less_equal : op;
+  return op == Op::less            ? Op::greater
+         : op == Op::greater       ? Op::less
+         : op == Op::less_equal    ? Op::greater_equal
+         : op == Op::greater_equal ? Op::less_equal
+                                   : op;
 }
 
 /// Rewrites a comparison as `slot op term`, if the slot stands in it once, under nothing but sums and signs.
@@ -53,7 +57,11 @@ class Planner {
   };
 
   Planner(const Clause& clause, Expansion& expansion, const Knowledge& knowledge)
-      : clause_(clause), expansion_(expansion), logic_(expansion.book.logic), knowledge_(knowledge), unbound_(clause.locals),
+      : clause_(clause),
+        expansion_(expansion),
+        logic_(expansion.book.logic),
+        knowledge_(knowledge),
+        unbound_(clause.locals),
         placed_(clause.parts.size(), false) {
     std::ranges::sort(unbound_);
   }
@@ -84,10 +92,12 @@ class Planner {
       if (part.kind == NodeKind::atom) found.push_back({i, none<Slot>, expected_rows(i)});
       if (part.kind != NodeKind::value && part.kind != NodeKind::candidate) continue;
       created.push_back(part.slots.back());
-      if (count_unbound(i) == 1 && is_unbound(created.back())) found.push_back({i, created.back(), knowledge_.is_certain(clause_.parts[i].node) ? 1.0 : 4.0});
+      if (count_unbound(i) == 1 && is_unbound(created.back()))
+        found.push_back({i, created.back(), knowledge_.is_certain(clause_.parts[i].node) ? 1.0 : 4.0});
     }
     for (const Slot slot : unbound_)
-      if (const double values = expected_values(slot); values < endless && std::ranges::count(created, slot) == 0) found.push_back({std::nullopt, slot, values});
+      if (const double values = expected_values(slot); values < endless && std::ranges::count(created, slot) == 0)
+        found.push_back({std::nullopt, slot, values});
     return found;
   }
 
@@ -146,9 +156,11 @@ class Planner {
     if (knowledge_.is_recursive(clause_.parts[part].node)) rows = std::max(rows, std::pow(volume, 0.75));
     const SymbolId symbol = expansion_.book.relations[node(part).relation].symbol;
     for (std::size_t i = 0; i < relation.arity(); ++i) {
-      const bool is_value = symbol != none<SymbolId> && i == expansion_.universe.theory().symbols[symbol].arguments.size();
+      const bool is_value =
+          symbol != none<SymbolId> && i == expansion_.universe.theory().symbols[symbol].arguments.size();
       // The values of a function may well be few, however large their type.
-      if (!is_unbound(node(part).slots[i])) rows /= is_value ? std::min(width(i), std::max(1.0, std::sqrt(rows))) : width(i);
+      if (!is_unbound(node(part).slots[i]))
+        rows /= is_value ? std::min(width(i), std::max(1.0, std::sqrt(rows))) : width(i);
     }
     return rows;
   }
@@ -157,12 +169,17 @@ class Planner {
     std::vector<Step::Bound> found;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       const Node& part = node(i);
-      if (placed_[i] || part.kind != NodeKind::compare || part.terms[0].real || part.op == Op::equal || part.op == Op::unequal || count_unbound(i) != 1) continue;
+      if (placed_[i] || part.kind != NodeKind::compare || part.terms[0].real || part.op == Op::equal ||
+          part.op == Op::unequal || count_unbound(i) != 1)
+        continue;
       auto bound = isolate(part, slot);
       if (!bound) continue;
       // ~(x < t) also holds where t has no value, in which case the bound is passed over.
       if (!clause_.parts[i].positive)
-        bound->op = bound->op == Op::less ? Op::greater_equal : bound->op == Op::less_equal ? Op::greater : bound->op == Op::greater ? Op::less_equal : Op::less;
+        bound->op = bound->op == Op::less         ? Op::greater_equal
+                    : bound->op == Op::less_equal ? Op::greater
+                    : bound->op == Op::greater    ? Op::less_equal
+                                                  : Op::less;
       found.push_back(std::move(*bound));
     }
     return found;
@@ -173,7 +190,8 @@ class Planner {
     if (domain == nullptr) return endless;
     bool below = false;
     bool above = false;
-    for (const Step::Bound& bound : bounds(slot)) (bound.op == Op::less || bound.op == Op::less_equal ? above : below) = true;
+    for (const Step::Bound& bound : bounds(slot))
+      (bound.op == Op::less || bound.op == Op::less_equal ? above : below) = true;
     constexpr double guess_for_an_interval = 100;
     if (!domain->finite()) return below && above ? guess_for_an_interval : endless;
     const auto size = static_cast<double>(domain->size());
@@ -185,7 +203,8 @@ class Planner {
     Step step{kind, clause_.parts[part], knowledge_.is_recursive(clause_.parts[part].node)};
     if (node(part).kind == NodeKind::atom) step.relation = &expansion_.relations[node(part).relation];
     step.cached = std::ranges::any_of(clause_.locals, [&](Slot slot) {
-      return !is_unbound(slot) && logic_.slots[slot].domain != nullptr && !std::ranges::binary_search(node(part).free, slot);
+      return !is_unbound(slot) && logic_.slots[slot].domain != nullptr &&
+             !std::ranges::binary_search(node(part).free, slot);
     });
     return step;
   }
@@ -201,14 +220,16 @@ class Planner {
   bool place_assignment(std::size_t part) {
     const Node& comparison = node(part);
     const auto is_plain = [](const Term& term) { return term.is_leaf(); };
-    const bool equates = clause_.parts[part].positive ? comparison.op == Op::equal
-                                                      : comparison.op == Op::unequal && std::ranges::all_of(comparison.terms, is_plain);
+    const bool equates = clause_.parts[part].positive
+                             ? comparison.op == Op::equal
+                             : comparison.op == Op::unequal && std::ranges::all_of(comparison.terms, is_plain);
     if (!equates) return false;
     const Slot slot = *std::ranges::find_if(comparison.free, [&](Slot free) { return is_unbound(free); });
     auto solved = isolate(comparison, slot);
     if (!solved) return false;
     placed_[part] = true;
-    steps_.push_back({.kind = StepKind::assign, .slot = slot, .domain = logic_.slots[slot].domain, .term = std::move(solved->term)});
+    steps_.push_back(
+        {.kind = StepKind::assign, .slot = slot, .domain = logic_.slots[slot].domain, .term = std::move(solved->term)});
     bind(slot);
     return true;
   }
@@ -222,7 +243,8 @@ class Planner {
       const Domain* wanted = logic_.slots[slot].domain;
       const Domain* held = step.relation->columns()[i];
       if (is_unbound(slot)) {
-        step.columns.push_back({i, slot, false, wanted == nullptr || wanted == held || wanted->includes(*held) ? nullptr : wanted});
+        step.columns.push_back(
+            {i, slot, false, wanted == nullptr || wanted == held || wanted->includes(*held) ? nullptr : wanted});
         bind(slot);
       } else if (delta || std::ranges::count(step.columns, slot, &Step::Column::slot) > 0) {
         step.columns.push_back({i, slot, true});
@@ -238,7 +260,9 @@ class Planner {
     for (const Slot slot : unbound_) {
       if (logic_.slots[slot].variable == none<VariableId>) continue;
       const Variable& variable = theory.variables[logic_.slots[slot].variable];
-      throw Diagnostic("Unsupported", formatted("`{}` ranges over an unbounded {}, which is not supported", variable.name, theory.types[variable.type].name),
+      throw Diagnostic("Unsupported",
+                       formatted("`{}` ranges over an unbounded {}, which is not supported", variable.name,
+                                 theory.types[variable.type].name),
                        variable.span, "give it a finite type, as in `type Age := {0..120}`");
     }
     throw Diagnostic("Unsupported", "a value of an unbounded Int or Real is sought, which is not supported");
@@ -258,11 +282,13 @@ class Planner {
 }  // namespace
 
 /// Each step of a small join is chosen by the cost of the greedy plan that follows from it.
-Plan plan_join(const Clause& clause, std::optional<std::size_t> delta, Expansion& expansion, const Knowledge& knowledge) {
+Plan plan_join(const Clause& clause, std::optional<std::size_t> delta, Expansion& expansion,
+               const Knowledge& knowledge) {
   constexpr std::size_t most_for_lookahead = 16;
   Planner planner(clause, expansion, knowledge);
   if (delta) planner.place({delta, none<Slot>, 1}, true);
-  for (planner.propagate(); !planner.done() && clause.parts.size() + clause.locals.size() <= most_for_lookahead; planner.propagate()) {
+  for (planner.propagate(); !planner.done() && clause.parts.size() + clause.locals.size() <= most_for_lookahead;
+       planner.propagate()) {
     const std::vector<Planner::Generator> choices = planner.generators();
     if (choices.empty()) break;
     planner.place(std::ranges::min(choices, {}, [&](const Planner::Generator& choice) {

@@ -50,6 +50,7 @@ struct Step {
 using Plan = std::vector<Step>;
 
 /// `delta` is the part to start from, for semi-naive evaluation. Throws if an infinite type would have to be listed.
-[[nodiscard]] Plan plan_join(const Clause& clause, std::optional<std::size_t> delta, Expansion& expansion, const Knowledge& knowledge);
+[[nodiscard]] Plan plan_join(const Clause& clause, std::optional<std::size_t> delta, Expansion& expansion,
+                             const Knowledge& knowledge);
 
 }  // namespace propter::foc

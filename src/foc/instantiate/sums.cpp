@@ -27,7 +27,8 @@ std::vector<Addend> Evaluator::items(const Collection& collection) {
 std::vector<Addend> Evaluator::ladder(std::vector<Addend> items, const Collection& collection) {
   const bool real = collection.weight.real;
   const Op better = collection.op == Op::maximum ? Op::greater : Op::less;
-  std::ranges::sort(items, [&](const Addend& a, const Addend& b) { return arithmetic_.compare(better, real, a.weight, b.weight); });
+  std::ranges::sort(
+      items, [&](const Addend& a, const Addend& b) { return arithmetic_.compare(better, real, a.weight, b.weight); });
   std::vector<Addend> steps;
   std::vector<Literal> reaching;
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -40,7 +41,8 @@ std::vector<Addend> Evaluator::ladder(std::vector<Addend> items, const Collectio
     }
     gates_.negate(reached);  // rung by rung, so that no later negation recurses down the whole ladder
     const Value next = real ? expansion_.universe.reals.negate(items[i + 1].weight) : -items[i + 1].weight;
-    steps.push_back({reached, arithmetic_.apply(Op::add, real, items[i].weight, next, collection.weight.span).value_or(0)});
+    steps.push_back(
+        {reached, arithmetic_.apply(Op::add, real, items[i].weight, next, collection.weight.span).value_or(0)});
     reaching = {reached};
   }
   std::ranges::reverse(steps);
@@ -53,7 +55,9 @@ std::vector<Addend> Evaluator::contributions(const Collection& collection) {
   if (collection.op != Op::sum) return ladder(std::move(found), collection);
   Value constant = 0;
   std::erase_if(found, [&](const Addend& item) {
-    if (item.literal == always) constant = arithmetic_.apply(Op::add, collection.weight.real, constant, item.weight, collection.weight.span).value_or(0);
+    if (item.literal == always)
+      constant =
+          arithmetic_.apply(Op::add, collection.weight.real, constant, item.weight, collection.weight.span).value_or(0);
     return item.literal == always;
   });
   found.push_back({always, constant});
@@ -87,7 +91,9 @@ std::optional<Evaluator::Sum> Evaluator::sum(NodeId linear) {
     if (!factor) return std::nullopt;
     const auto add = [&](const std::vector<Addend>& parts) {
       for (const auto [holds, weight] : parts)
-        addends.push_back({holds, *factor == 1 ? weight : arithmetic_.apply(Op::multiply, real, weight, *factor, node.span).value_or(0)});
+        addends.push_back({holds, *factor == 1
+                                      ? weight
+                                      : arithmetic_.apply(Op::multiply, real, weight, *factor, node.span).value_or(0)});
     };
     if (logic_.nodes[collection.query].free.size() == node.free.size()) {
       add(contributions(collection));
@@ -148,7 +154,8 @@ std::vector<Value> Evaluator::possible_totals(const Sum& sum, bool recursive, Sp
     low += holds == always || weight < 0 ? weight : 0;
     high += holds == always || weight > 0 ? weight : 0;
   }
-  const bool counts = std::ranges::all_of(sum.addends, [](const Addend& addend) { return addend.literal == always || std::abs(addend.weight) <= 1; });
+  const bool counts = std::ranges::all_of(
+      sum.addends, [](const Addend& addend) { return addend.literal == always || std::abs(addend.weight) <= 1; });
   if ((recursive || counts) && static_cast<std::size_t>(high - low) < most_totals) {
     totals.clear();
     for (Value total = low; total <= high; ++total) totals.push_back(total);
@@ -162,7 +169,8 @@ std::vector<Value> Evaluator::possible_totals(const Sum& sum, bool recursive, Sp
     if (holds != always) std::ranges::set_union(totals, shifted, std::back_inserter(merged));
     totals = std::move(holds == always ? shifted : merged);
     if (totals.size() > most_totals)
-      throw Diagnostic("InputTooLarge", "this sum can take over a million values", span, "compare it directly, in place of using it inside another term");
+      throw Diagnostic("InputTooLarge", "this sum can take over a million values", span,
+                       "compare it directly, in place of using it inside another term");
   }
   return totals;
 }
@@ -183,13 +191,17 @@ std::vector<Addend> Evaluator::possible_values(NodeId id) {
     Reals& reals = expansion_.universe.reals;
     for (const Value total : possible_totals(sum, recursive, node.span)) {
       budget_.poll();
-      offers.push_back({compare(sum, Op::equal, total), real ? reals.divide(reals.from_integer(total), reals.from_integer(sum.scale)).value_or(0) : total});
+      offers.push_back(
+          {compare(sum, Op::equal, total),
+           real ? reals.divide(reals.from_integer(total), reals.from_integer(sum.scale)).value_or(0) : total});
     }
   } else {
     std::vector<Addend> found;
-    for (const Collection& collection : node.collections) std::ranges::copy(items(collection), std::back_inserter(found));
+    for (const Collection& collection : node.collections)
+      std::ranges::copy(items(collection), std::back_inserter(found));
     const Op better = first.op == Op::maximum ? Op::greater : Op::less;
-    std::ranges::sort(found, [&](const Addend& a, const Addend& b) { return arithmetic_.compare(better, real, a.weight, b.weight); });
+    std::ranges::sort(
+        found, [&](const Addend& a, const Addend& b) { return arithmetic_.compare(better, real, a.weight, b.weight); });
     Literal beaten = never;
     std::vector<Literal> ways;
     for (std::size_t i = 0; i < found.size() && beaten != always; ++i) {

@@ -84,7 +84,8 @@ Condition FormulaLowering::application(const Expression& atom) {
   if (atom.op == Op::enumerated) {
     const auto [entry, added] = enumerated_.try_emplace(atom.symbol);
     if (added)
-      entry->second = book_.relations.add({Role::enumerated, universe_.domains(theory_.symbols[atom.symbol].arguments), atom.symbol});
+      entry->second = book_.relations.add(
+          {Role::enumerated, universe_.domains(theory_.symbols[atom.symbol].arguments), atom.symbol});
     target = entry->second;
   }
   Draft draft;
@@ -105,7 +106,8 @@ Condition FormulaLowering::comparison(const Expression& expression) {
     return op == Op::equal && side.op == Op::variable && !universe_.domain(side.type).finite();
   };
   const std::size_t joinable = op == Op::equal || op == Op::unequal ? 2 : 1;
-  if (theory_.types[left.type].numeric() && (unknowns.aggregate || unknowns.leaves > joinable) && !is_sought(left) && !is_sought(right)) {
+  if (theory_.types[left.type].numeric() && (unknowns.aggregate || unknowns.leaves > joinable) && !is_sought(left) &&
+      !is_sought(right)) {
     Draft draft;
     const Condition test = linear(op, left, right, draft);
     return close(draft, test);
@@ -156,7 +158,8 @@ bool FormulaLowering::is_total(const Expression& term) const {
       const Expression& argument = term.operands[i];
       const Domain& wanted = universe_.domain(symbol.arguments[i]);
       if (argument.type == symbol.arguments[i]) continue;
-      if (argument.op == Op::constant ? !wanted.contains(argument.value) : !wanted.includes(universe_.domain(argument.type)))
+      if (argument.op == Op::constant ? !wanted.contains(argument.value)
+                                      : !wanted.includes(universe_.domain(argument.type)))
         return false;
     }
   }

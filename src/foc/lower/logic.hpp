@@ -81,7 +81,9 @@ class Logic {
 
   static constexpr Condition truth{NodeId{0}};
 
-  Slot add_slot(const Domain* domain = nullptr, VariableId variable = none<VariableId>) { return slots.add({domain, variable}); }
+  Slot add_slot(const Domain* domain = nullptr, VariableId variable = none<VariableId>) {
+    return slots.add({domain, variable});
+  }
   Slot constant(Value value);
 
   Condition add(Node node);

@@ -20,7 +20,11 @@ void for_each_symbol(const Expression& expression, const Visit& visit) {
 class TheoryLowering {
  public:
   TheoryLowering(const Universe& universe, const Reading& reading, Budget& budget)
-      : universe_(universe), theory_(universe.theory()), reading_(reading), book_(budget), definitions_(theory_.definitions.size()) {}
+      : universe_(universe),
+        theory_(universe.theory()),
+        reading_(reading),
+        book_(budget),
+        definitions_(theory_.definitions.size()) {}
 
   Rulebook run() {
     add_relations();
@@ -33,7 +37,8 @@ class TheoryLowering {
     for (const Effect& law : theory_.laws) statements.add_law(law, causal_, blamed);
     for (std::size_t i = 0; i < definitions_.size(); ++i) {
       formulas.read_with(&definitions_[i]);
-      for (const DefiningRule& rule : theory_.definitions[i].rules) statements.add_rule(rule, blamed && !book_.rigid[rule.head.symbol]);
+      for (const DefiningRule& rule : theory_.definitions[i].rules)
+        statements.add_rule(rule, blamed && !book_.rigid[rule.head.symbol]);
     }
     formulas.read_with(nullptr);
     for (const Expression& sentence : theory_.sentences) statements.add_sentence(sentence, blamed);
@@ -118,9 +123,8 @@ class TheoryLowering {
     for (std::size_t i = 0; i < definitions_.size(); ++i) {
       bool fixed = !reading_.open_domain || causal_.existence.empty();
       const auto read = [&](SymbolId symbol) {
-        fixed &= definitions_[i].symbols.contains(symbol)
-                     ? may_settle(symbol) && definers[symbol] == 1
-                     : settled[symbol];
+        fixed &=
+            definitions_[i].symbols.contains(symbol) ? may_settle(symbol) && definers[symbol] == 1 : settled[symbol];
       };
       for (const DefiningRule& rule : theory_.definitions[i].rules) {
         for_each_symbol(rule.head, read);
@@ -144,7 +148,8 @@ class TheoryLowering {
   /// From each relation to those that it is computed from.
   [[nodiscard]] FlatLists<RelationId, RelationId> dependencies(std::span<const Tie> ties) const {
     return FlatLists<RelationId, RelationId>::grouped(book_.relations.size(), [&](const auto& emit) {
-      for (const Rule& rule : book_.rules) book_.logic.for_each_relation(rule.body, [&](RelationId read) { emit(rule.head, read); });
+      for (const Rule& rule : book_.rules)
+        book_.logic.for_each_relation(rule.body, [&](RelationId read) { emit(rule.head, read); });
       for (const Chooser& chooser : book_.choosers)
         for (const Collection& weight : chooser.weights)
           book_.logic.for_each_relation(weight.query, [&](RelationId read) { emit(chooser.pick, read); });
@@ -159,7 +164,8 @@ class TheoryLowering {
     IdVector<RelationId, bool> seen(book_.relations.size(), false);
     for (const Tie& tie : book_.ties) {
       const SymbolId symbol = book_.relations[tie.shared].symbol;
-      const bool read_from_table = symbol != none<SymbolId> && theory_.symbols[symbol].given_in_full() && reads_tables();
+      const bool read_from_table =
+          symbol != none<SymbolId> && theory_.symbols[symbol].given_in_full() && reads_tables();
       if (!seen[tie.shared] && !read_from_table) first.push_back(tie);
       seen[tie.shared] = true;
     }
@@ -170,7 +176,9 @@ class TheoryLowering {
         replacement[tie.shared] = tie.derived;
         book_.relations[tie.shared].role = Role::unused;
       } else if (reading_.probabilistic) {
-        throw Diagnostic("Unsupported", "this lies on a cycle between two definitions, or between a definition and the causal theory, so it has no probability",
+        throw Diagnostic("Unsupported",
+                         "this lies on a cycle between two definitions, or between a definition and the causal theory, "
+                         "so it has no probability",
                          book_.relations[tie.shared].span, "move the rules of the cycle into the causal block");
       }
     }

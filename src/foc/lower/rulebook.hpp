@@ -55,7 +55,7 @@ struct Chooser {
   std::vector<Slot> picked;
   std::vector<TypeId> types;  ///< of a tuple or an element
   NodeId qualification;
-  std::vector<Collection> weights;     ///< per branch, or one for all tuples; empty for a network
+  std::vector<Collection> weights;  ///< per branch, or one for all tuples; empty for a network
   SymbolId network = none<SymbolId>;
   std::vector<Slot> network_inputs;
 };

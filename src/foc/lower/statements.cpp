@@ -11,7 +11,8 @@ namespace propter::foc {
 bool is_network(const Theory& theory, const Expression& weight) {
   if (weight.op != Op::apply || weight.type != real_type || theory.symbols[weight.symbol].given) return false;
   return std::ranges::none_of(theory.definitions, [&](const Definition& definition) {
-    return std::ranges::any_of(definition.rules, [&](const DefiningRule& rule) { return rule.head.symbol == weight.symbol; });
+    return std::ranges::any_of(definition.rules,
+                               [&](const DefiningRule& rule) { return rule.head.symbol == weight.symbol; });
   });
 }
 
@@ -35,7 +36,8 @@ void StatementLowering::add_sentence(const Expression& sentence, bool blamed) {
 void StatementLowering::cause(const Expression& head, const Expression* value, Draft body, Span span) {
   std::vector<Slot> row = formulas_.slots(head.operands, body);
   if (value != nullptr) row.push_back(formulas_.slot(*value, body));
-  book_.rules.push_back({formulas_.relation(head.symbol), std::move(row), logic_.query(std::move(body.locals), body.parts), span});
+  book_.rules.push_back(
+      {formulas_.relation(head.symbol), std::move(row), logic_.query(std::move(body.locals), body.parts), span});
 }
 
 /// A law that is not assumed may cause anything of its head's shape. So a conflict names the law that fails to cause an
@@ -49,7 +51,8 @@ void StatementLowering::free_head(const Expression& head, Condition assumed, Spa
   std::vector<const Domain*> ranges;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const bool fixed = i < head.operands.size() && head.operands[i].op == Op::constant;
-    row.push_back(fixed ? logic_.constant(head.operands[i].value) : variables.emplace_back(logic_.add_slot(columns[i])));
+    row.push_back(fixed ? logic_.constant(head.operands[i].value)
+                        : variables.emplace_back(logic_.add_slot(columns[i])));
     if (!fixed) ranges.push_back(columns[i]);
   }
   if (count_tuples(ranges) > most_freed_atoms) return;
@@ -100,7 +103,8 @@ void StatementLowering::effect(const Effect& effect, const Draft& context, Span 
       return this->effect(effect.parts[0], choose(std::move(chooser), context, inner, law), law);
     }
     case EffectKind::either: {
-      inner.locals = {logic_.add_slot(&book_.branch_numbers.emplace_back(0, static_cast<Value>(effect.parts.size()) - 1))};
+      inner.locals = {
+          logic_.add_slot(&book_.branch_numbers.emplace_back(0, static_cast<Value>(effect.parts.size()) - 1))};
       const RelationId pick = logic_.nodes[choose({.effect = &effect}, context, inner, law).parts[0].node].relation;
       for (std::size_t i = 0; i < effect.parts.size(); ++i) {
         std::vector<Slot> row = context.locals;
@@ -114,14 +118,17 @@ void StatementLowering::effect(const Effect& effect, const Draft& context, Span 
   }
 }
 
-void StatementLowering::create(const Effect& effect, std::span<const VariableId> variables, const Draft& context, Span law) {
+void StatementLowering::create(const Effect& effect, std::span<const VariableId> variables, const Draft& context,
+                               Span law) {
   if (variables.empty()) return this->effect(effect.parts[0], context, law);
   const TypeId type = theory_.variables[variables[0]].type;
   const Slot element = logic_.add_slot(&universe_.domain(type), variables[0]);
   formulas_.bind(variables[0], element);
-  Node candidate{.kind = NodeKind::candidate, .chooser = static_cast<ChooserId>(book_.choosers.size()), .slots = context.locals};
+  Node candidate{
+      .kind = NodeKind::candidate, .chooser = static_cast<ChooserId>(book_.choosers.size()), .slots = context.locals};
   candidate.slots.push_back(element);
-  const Draft inner = choose({.effect = &effect, .types = {type}}, context, {{element}, {logic_.add(std::move(candidate))}}, law);
+  const Draft inner =
+      choose({.effect = &effect, .types = {type}}, context, {{element}, {logic_.add(std::move(candidate))}}, law);
   book_.rules.push_back({causal_->existence.at(type), {element}, logic_.query(inner.locals, inner.parts), law});
   create(effect, variables.subspan(1), inner, law);
 }
@@ -152,9 +159,10 @@ void StatementLowering::weigh(Chooser& chooser) {
   for (const Expression& weight : weights) {
     for_each_node(weight, [&](const Expression& part) {
       if (part.op == Op::apply && !formulas_.is_settled({.op = Op::apply, .symbol = part.symbol}))
-        throw Diagnostic("UnknownWeight", formatted("a weight is computed from given symbols, and `{}` is not fixed by the structure",
-                                                    theory_.symbols[part.symbol].name), part.span,
-                         "give it in full and do not force it, or write a law for each case");
+        throw Diagnostic("UnknownWeight",
+                         formatted("a weight is computed from given symbols, and `{}` is not fixed by the structure",
+                                   theory_.symbols[part.symbol].name),
+                         part.span, "give it in full and do not force it, or write a law for each case");
     });
     chooser.weights.push_back(formulas_.value_of(weight));
   }
@@ -167,8 +175,9 @@ void StatementLowering::bind_network(Chooser& chooser) {
   const bool is_fact = effect.kind == EffectKind::either && effect.parts.size() == 1;
   const auto misuse = [&](Span span) {
     const std::string& name = theory_.symbols[first.symbol].name;
-    return Diagnostic("UnknownWeight", formatted("`{}` is not given, and is not used as a network's output can be", name), span,
-                      formatted("write {0}(x):: C, or Select v in T by {0}(x, v): C, or {0}(x, a):: A Or {0}(x, b):: B", name));
+    return Diagnostic(
+        "UnknownWeight", formatted("`{}` is not given, and is not used as a network's output can be", name), span,
+        formatted("write {0}(x):: C, or Select v in T by {0}(x, v): C, or {0}(x, a):: A Or {0}(x, b):: B", name));
   };
   if (!is_fact && first.operands.empty()) throw misuse(first.span);
   const std::size_t inputs = first.operands.size() - (is_fact ? 0 : 1);
@@ -176,10 +185,13 @@ void StatementLowering::bind_network(Chooser& chooser) {
     Draft draft;
     if (weight.op != Op::apply || weight.symbol != first.symbol) throw misuse(weight.span);
     const std::vector<Slot> row = formulas_.slots(weight.operands, draft);
-    if (&weight == &first) chooser.network_inputs.assign(row.begin(), row.begin() + static_cast<std::ptrdiff_t>(inputs));
-    const bool names_outcome = is_fact || (effect.kind == EffectKind::either ? logic_.slots[row.back()].constant
-                                                                            : chooser.picked == std::vector{row.back()} && effect.formula.is_true());
-    if (!draft.parts.empty() || !names_outcome || !std::ranges::equal(chooser.network_inputs, std::span(row).first(inputs)) ||
+    if (&weight == &first)
+      chooser.network_inputs.assign(row.begin(), row.begin() + static_cast<std::ptrdiff_t>(inputs));
+    const bool names_outcome = is_fact || (effect.kind == EffectKind::either
+                                               ? logic_.slots[row.back()].constant
+                                               : chooser.picked == std::vector{row.back()} && effect.formula.is_true());
+    if (!draft.parts.empty() || !names_outcome ||
+        !std::ranges::equal(chooser.network_inputs, std::span(row).first(inputs)) ||
         std::ranges::count(chooser.network_inputs, chooser.picked[0]) > 0)
       throw misuse(weight.span);
   }

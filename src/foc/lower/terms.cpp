@@ -44,8 +44,10 @@ Term FormulaLowering::term(const Expression& expression, Draft& draft) {
   if (expression.op == Op::variable) return leaf(slot_of_[expression.variable], real);
   if (expression.type == bool_type) {
     const Condition test = formula(expression);
-    return computed(expression, {logic_.collect(Op::conditional, {}, {test}, leaf(logic_.constant(1))),
-                                 logic_.collect(Op::conditional, {}, {~test}, leaf(logic_.constant(0)))}, draft);
+    return computed(expression,
+                    {logic_.collect(Op::conditional, {}, {test}, leaf(logic_.constant(1))),
+                     logic_.collect(Op::conditional, {}, {~test}, leaf(logic_.constant(0)))},
+                    draft);
   }
   if (expression.op == Op::conditional) {
     const Condition test = formula(expression.operands[0]);
@@ -68,12 +70,14 @@ Term FormulaLowering::term(const Expression& expression, Draft& draft) {
 
 Term FormulaLowering::computed(const Expression& expression, std::vector<Collection> collections, Draft& draft) {
   const Slot result = draft.locals.emplace_back(logic_.add_slot());
-  draft.parts.push_back(logic_.add({.kind = NodeKind::value, .slots = {result}, .collections = std::move(collections), .span = expression.span}));
+  draft.parts.push_back(logic_.add(
+      {.kind = NodeKind::value, .slots = {result}, .collections = std::move(collections), .span = expression.span}));
   draft.determined = draft.determined && is_settled(expression);
   return leaf(result, is_real(expression));
 }
 
-/// Over more than two unknowns, each half first merges the ways in which it gets a value. That keeps the work polynomial.
+/// Over more than two unknowns, each half first merges the ways in which it gets a value. That keeps the work
+/// polynomial.
 Term FormulaLowering::arithmetic(const Expression& expression, std::span<const Expression> operands, Draft& draft) {
   const auto unknown_leaves = [&](std::span<const Expression> terms) {
     Unknowns unknowns;
@@ -89,7 +93,8 @@ Term FormulaLowering::arithmetic(const Expression& expression, std::span<const E
     Draft inner;
     Term value = half.size() == 1 ? term(half[0], inner) : arithmetic(expression, half, inner);
     const bool real = value.real;
-    result.operands.push_back(computed(expression, {logic_.collect(Op::conditional, std::move(inner.locals), inner.parts, std::move(value))}, draft));
+    result.operands.push_back(computed(
+        expression, {logic_.collect(Op::conditional, std::move(inner.locals), inner.parts, std::move(value))}, draft));
     result.operands.back().real = real;
   }
   return result;
@@ -114,13 +119,15 @@ Collection FormulaLowering::aggregate(const Expression& expression, Draft& draft
   }
   Draft inner = members();
   Term weight = expression.op == Op::count ? leaf(logic_.constant(1)) : term(expression.operands[1], inner);
-  return logic_.collect(expression.op == Op::count ? Op::sum : expression.op, std::move(inner.locals), inner.parts, std::move(weight));
+  return logic_.collect(expression.op == Op::count ? Op::sum : expression.op, std::move(inner.locals), inner.parts,
+                        std::move(weight));
 }
 
 Condition FormulaLowering::linear(Op op, const Expression& left, const Expression& right, Draft& draft) {
   const Term one = leaf(logic_.constant(1), is_real(left));
   const Span span{left.span.begin, std::max(left.span.end, right.span.end)};
-  Node sum{.kind = NodeKind::linear, .op = op, .terms = {Term{.op = Op::add, .real = one.real, .span = span}}, .span = span};
+  Node sum{
+      .kind = NodeKind::linear, .op = op, .terms = {Term{.op = Op::add, .real = one.real, .span = span}}, .span = span};
   add_linear(left, one, sum, draft);
   add_linear(right, operation(Op::minus, one), sum, draft);
   return logic_.add(std::move(sum));
@@ -135,7 +142,8 @@ void FormulaLowering::add_linear(const Expression& expression, const Term& facto
   if (is_settled(expression)) {
     sum.terms[0].operands.push_back(scaled(Op::multiply, expression));
   } else if (op == Op::add || op == Op::to_real || op == Op::minus) {
-    for (const Expression& operand : operands) add_linear(operand, op == Op::minus ? operation(op, factor) : factor, sum, draft);
+    for (const Expression& operand : operands)
+      add_linear(operand, op == Op::minus ? operation(op, factor) : factor, sum, draft);
   } else if (op == Op::multiply && is_settled(operands[0])) {
     add_linear(operands[1], scaled(op, operands[0]), sum, draft);
   } else if ((op == Op::multiply || (op == Op::divide && is_real(expression))) && is_settled(operands[1])) {

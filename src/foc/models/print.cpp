@@ -12,7 +12,8 @@ using ground::Truth;
 /// The entries of one structure block, or of one JSON object.
 class StructurePrinter {
  public:
-  StructurePrinter(const View& view, Writer& out) : view_(view), expansion_(*view.expansion), theory_(expansion_.universe.theory()), out_(out) {
+  StructurePrinter(const View& view, Writer& out)
+      : view_(view), expansion_(*view.expansion), theory_(expansion_.universe.theory()), out_(out) {
     if (out_.json()) out_ << "{";
     if (!out_.json()) out_ << "structure S:" << theory_.vocabulary << " {\n";
   }
@@ -34,7 +35,8 @@ class StructurePrinter {
       if (!out_.json() && view_.everything && type.listed_in_vocabulary && created == 0) continue;
       entry(type.name, " := ", [&] {
         const Domain domain = created == 0 ? type.domain : Domain(0, type.domain.high() + created);
-        const bool as_range = !out_.json() && type.sort == Sort::integer && domain.size() > 2 && domain == Domain(domain.low(), domain.high());
+        const bool as_range = !out_.json() && type.sort == Sort::integer && domain.size() > 2 &&
+                              domain == Domain(domain.low(), domain.high());
         out_.start_list();
         if (as_range) out_ << std::to_string(domain.low()) << ".." << std::to_string(domain.high());
         for (std::size_t i = 0; !as_range && i < domain.size(); ++i) {
@@ -52,7 +54,8 @@ class StructurePrinter {
     const Symbol& symbol = theory_.symbols[shown.symbol];
     const Relation& relation = expansion_.relation_of(shown.symbol);
     const std::vector<TypeId> types = row_types(symbol);
-    if (std::ranges::none_of(types, [&](TypeId type) { return expansion_.universe.has_room(type); })) renaming = nullptr;
+    if (std::ranges::none_of(types, [&](TypeId type) { return expansion_.universe.has_room(type); }))
+      renaming = nullptr;
     std::vector<Value> renamed(renaming == nullptr ? 0 : types.size());
     out_.start_list();
     constexpr std::size_t lookahead = 16;
@@ -100,12 +103,15 @@ class ConsequencePrinter {
     StructurePrinter certain(view_, out_);
     certain.types(nullptr);
     for (const View::Shown& shown : view_.symbols)
-      if (!theory_.symbols[shown.symbol].arguments.empty() || is_decided(shown)) certain.symbol(shown, nullptr, is(Truth::yes));
+      if (!theory_.symbols[shown.symbol].arguments.empty() || is_decided(shown))
+        certain.symbol(shown, nullptr, is(Truth::yes));
     certain.close();
     out_ << ", \"possible\": ";
     StructurePrinter possible(view_, out_);
     for (const View::Shown& shown : view_.symbols)
-      if (!is_decided(shown)) possible.entry(theory_.symbols[shown.symbol].name, "", [&] { possible.rows(shown, nullptr, is(Truth::undefined)); });
+      if (!is_decided(shown))
+        possible.entry(theory_.symbols[shown.symbol].name, "",
+                       [&] { possible.rows(shown, nullptr, is(Truth::undefined)); });
     possible.close();
     out_ << "}";
   }
@@ -120,7 +126,9 @@ class ConsequencePrinter {
         continue;
       }
       if (!symbol.arguments.empty())
-        structure.entry(symbol.name, " :> ", [&] { symbol.is_predicate() ? decided_atoms(shown) : structure.rows(shown, nullptr, is(Truth::yes)); });
+        structure.entry(symbol.name, " :> ", [&] {
+          symbol.is_predicate() ? decided_atoms(shown) : structure.rows(shown, nullptr, is(Truth::yes));
+        });
       out_ << "    // " << symbol.name << " is undecided";
       if (!symbol.arguments.empty() || !symbol.is_predicate()) {
         out_ << " on ";
@@ -187,7 +195,8 @@ void print_model(const View& view, const Assignment& assignment, Notation notati
   out.flush();
 }
 
-void print_consequences(const View& view, const IdVector<ground::AtomId, Truth>& truth, Notation notation, const Sink& sink) {
+void print_consequences(const View& view, const IdVector<ground::AtomId, Truth>& truth, Notation notation,
+                        const Sink& sink) {
   Writer out(view.expansion->universe, notation, sink);
   ConsequencePrinter printer(view, truth, out);
   out.json() ? printer.as_json() : printer.as_text();

@@ -17,6 +17,7 @@ void print_model(const View& view, const Assignment& assignment, Notation notati
 
 /// What holds in all models, given what each atom is in all of them. As text, a partial structure. As JSON, an object
 /// with the rows that are `certain` and those that are only `possible`.
-void print_consequences(const View& view, const IdVector<ground::AtomId, ground::Truth>& truth, Notation notation, const Sink& sink);
+void print_consequences(const View& view, const IdVector<ground::AtomId, ground::Truth>& truth, Notation notation,
+                        const Sink& sink);
 
 }  // namespace propter::foc

@@ -93,11 +93,14 @@ Shape Shapes::shape_of(const Assignment& assignment) const {
   for (const TypeId type : view_.types)
     for (std::size_t i = 0; i < expansion.created[type].size(); ++i)
       if (holds(assignment, expansion.created[type][i]))
-        shape.rows.push_back({static_cast<Value>(theory.symbols.size() + raw(type)), number(type, static_cast<Value>(theory.types[type].domain.size() + i))});
+        shape.rows.push_back({static_cast<Value>(theory.symbols.size() + raw(type)),
+                              number(type, static_cast<Value>(theory.types[type].domain.size() + i))});
   for (const View::Shown& shown : view_.symbols) {
     const Relation& relation = expansion.relation_of(shown.symbol);
     const std::vector<TypeId> types = row_types(theory.symbols[shown.symbol]);
-    const auto is_fresh = [&](Row row, std::size_t i) { return expansion.universe.has_room(types[i]) && expansion.universe.is_fresh(types[i], relation.cells(row)[i]); };
+    const auto is_fresh = [&](Row row, std::size_t i) {
+      return expansion.universe.has_room(types[i]) && expansion.universe.is_fresh(types[i], relation.cells(row)[i]);
+    };
     for (const Row row : shown.rows) {
       if (!holds(assignment, relation.literals[row])) continue;
       std::vector<Value> cells{raw(shown.symbol)};
@@ -107,7 +110,8 @@ Shape Shapes::shape_of(const Assignment& assignment) const {
         const auto bits = static_cast<std::uint64_t>(relation.cells(row)[i]);
         names_fresh |= is_fresh(row, i);
         if (is_fresh(row, i)) cells.insert(cells.end(), {number(types[i], relation.cells(row)[i]), 0});
-        if (!is_fresh(row, i)) cells.insert(cells.end(), {static_cast<Value>(bits >> 1U), static_cast<Value>(bits & 1U)});
+        if (!is_fresh(row, i))
+          cells.insert(cells.end(), {static_cast<Value>(bits >> 1U), static_cast<Value>(bits & 1U)});
       }
       if (names_fresh || relation.literals[row] != ground::always) shape.rows.push_back(std::move(cells));
     }
@@ -123,7 +127,8 @@ bool Shapes::is_new(const Assignment& assignment) {
   std::uint64_t fingerprint = 0;
   for (const std::vector<Value>& row : shape.rows) fingerprint += colour_of(row, colours);
   for (auto [earlier, end] = seen_.equal_range(fingerprint); earlier != end; ++earlier)
-    if (earlier->second.created == shape.created && are_isomorphic(shape, plain, earlier->second, plain, budget_)) return false;
+    if (earlier->second.created == shape.created && are_isomorphic(shape, plain, earlier->second, plain, budget_))
+      return false;
   seen_.emplace(fingerprint, std::move(shape));
   return true;
 }

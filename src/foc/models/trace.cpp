@@ -14,8 +14,14 @@ using ground::Literal;
 class Tracer {
  public:
   Tracer(const Expansion& expansion, const Assignment& assignment, Budget& budget)
-      : expansion_(expansion), program_(expansion.program), renaming_(expansion, assignment), rules_(ground::rules_by_head(program_)),
-        model_(ground::well_founded_model(program_, [&](ground::AtomId atom) { return assignment[atom] != 0 ? ground::Truth::yes : ground::Truth::no; }, budget)),
+      : expansion_(expansion),
+        program_(expansion.program),
+        renaming_(expansion, assignment),
+        rules_(ground::rules_by_head(program_)),
+        model_(ground::well_founded_model(
+            program_,
+            [&](ground::AtomId atom) { return assignment[atom] != 0 ? ground::Truth::yes : ground::Truth::no; },
+            budget)),
         time_(program_.atoms.size(), 0) {
     for (std::size_t i = 0; i < model_.order.size(); ++i) time_[model_.order[i].atom()] = i;
   }
@@ -27,7 +33,8 @@ class Tracer {
       const ground::Label label = program_.atoms[literal.atom()].label;
       if (!literal.positive() || label == none<ground::Label>) continue;
       const Schema& schema = expansion_.book.relations[expansion_.sites[label].relation];
-      if (schema.role != Role::derived || std::ranges::count(view.symbols, schema.symbol, &View::Shown::symbol) == 0) continue;
+      if (schema.role != Role::derived || std::ranges::count(view.symbols, schema.symbol, &View::Shown::symbol) == 0)
+        continue;
       const ground::RuleId cause = model_.cause[literal.atom()];
       steps.push_back({renaming_.spell(expansion_.sites[label]), program_.rules[cause].span, reasons(cause)});
     }
@@ -45,7 +52,8 @@ class Tracer {
       if (!seen.insert(literal.atom()).second) continue;
       const ground::Label label = program_.atoms[literal.atom()].label;
       if (label == none<ground::Label>) add_grounds(literal, waiting);
-      if (label != none<ground::Label>) found.push_back((literal.positive() ? "" : "~") + renaming_.spell(expansion_.sites[label]));
+      if (label != none<ground::Label>)
+        found.push_back((literal.positive() ? "" : "~") + renaming_.spell(expansion_.sites[label]));
     }
     return found;
   }
@@ -61,7 +69,8 @@ class Tracer {
       std::ranges::copy(program_.bodies[model_.cause[atom]], std::back_inserter(waiting));
     } else if (!literal.positive()) {
       for (const ground::RuleId rule : rules_[atom])
-        waiting.push_back(~*std::ranges::find_if(program_.bodies[rule], [&](Literal part) { return !model_.holds(part); }));
+        waiting.push_back(
+            ~*std::ranges::find_if(program_.bodies[rule], [&](Literal part) { return !model_.holds(part); }));
     }
   }
 

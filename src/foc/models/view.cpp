@@ -22,10 +22,12 @@ void check_shown_names(const Theory& theory, std::span<const std::string> names)
   }
 }
 
-View::View(std::shared_ptr<const Expansion> source, std::span<const std::string> names) : expansion(std::move(source)), everything(names.empty()) {
+View::View(std::shared_ptr<const Expansion> source, std::span<const std::string> names)
+    : expansion(std::move(source)), everything(names.empty()) {
   const Theory& theory = expansion->universe.theory();
   const auto is_shown = [&](const std::string& name) {
-    return everything || std::ranges::any_of(names, [&](const std::string& shown) { return unquoted(shown) == unquoted(name); });
+    return everything ||
+           std::ranges::any_of(names, [&](const std::string& shown) { return unquoted(shown) == unquoted(name); });
   };
   for (const TypeId type : theory.types.ids())
     if (type > real_type && is_shown(theory.types[type].name)) types.push_back(type);
@@ -51,7 +53,8 @@ std::vector<ground::AtomId> View::atoms() const {
   return found;
 }
 
-Renaming::Renaming(const Expansion& expansion, const Assignment& assignment) : expansion_(expansion), of_type_(expansion.created.size()) {
+Renaming::Renaming(const Expansion& expansion, const Assignment& assignment)
+    : expansion_(expansion), of_type_(expansion.created.size()) {
   for (const TypeId type : of_type_.ids()) {
     if (expansion.created[type].empty()) continue;
     Fresh& fresh = of_type_[type];

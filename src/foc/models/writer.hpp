@@ -3,9 +3,9 @@
 
 #include <charconv>
 #include <cstring>
-#include <utility>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "foc/models/print.hpp"
 
@@ -13,7 +13,8 @@ namespace propter::foc {
 
 class Writer {
  public:
-  Writer(const Universe& universe, Notation notation, const Sink& sink) : universe_(universe), json_(notation == Notation::json), sink_(sink) {}
+  Writer(const Universe& universe, Notation notation, const Sink& sink)
+      : universe_(universe), json_(notation == Notation::json), sink_(sink) {}
 
   [[nodiscard]] bool json() const { return json_; }
 

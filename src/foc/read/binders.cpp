@@ -78,7 +78,8 @@ void FormulaParser::bind_range(Binder& binder, std::span<const std::vector<Varia
     // The range decides the types, whatever the body does with the variables.
     if (const Expression& guard = binder.guards.back(); guard.op == Op::apply) {
       const std::vector<TypeId>& types = theory_.symbols[guard.symbol].arguments;
-      for (std::size_t i = 0; i < std::min(tuple.size(), types.size()); ++i) theory_.variables[tuple[i]].type = types[i];
+      for (std::size_t i = 0; i < std::min(tuple.size(), types.size()); ++i)
+        theory_.variables[tuple[i]].type = types[i];
     } else if (const auto hull = integer_hull(guard); hull && tuple.size() == 1) {
       theory_.variables[tuple[0]].type = int_type;
       const Span span = guard.span;

@@ -12,18 +12,24 @@ namespace {
 void require_full_structure(const foc::Theory& theory) {
   const std::vector<std::string> networks = foc::list_networks(theory);
   for (const foc::Symbol& symbol : theory.symbols) {
-    const double cells = foc::count_tuples(theory.domains(symbol.arguments)) * static_cast<double>(symbol.arguments.size() + 1);
-    const bool complete = symbol.given_in_full() || cells == (symbol.given ? static_cast<double>(symbol.given->cells.size()) : 0);
+    const double cells =
+        foc::count_tuples(theory.domains(symbol.arguments)) * static_cast<double>(symbol.arguments.size() + 1);
+    const bool complete =
+        symbol.given_in_full() || cells == (symbol.given ? static_cast<double>(symbol.given->cells.size()) : 0);
     if (!complete && std::ranges::count(networks, foc::unquoted(symbol.name)) == 0)
-      throw Diagnostic("MissingValue", formatted("check needs every symbol in full, and `{}` is {}", symbol.name, symbol.given ? "given only in part" : "not given"),
-                       symbol.given ? symbol.given->span : symbol.span, "give it with :=, or use `propter expand` to fill in the rest");
+      throw Diagnostic("MissingValue",
+                       formatted("check needs every symbol in full, and `{}` is {}", symbol.name,
+                                 symbol.given ? "given only in part" : "not given"),
+                       symbol.given ? symbol.given->span : symbol.span,
+                       "give it with :=, or use `propter expand` to fill in the rest");
   }
 }
 
 foc::Conflict describe_conflict(const std::vector<foc::Premise>& facts) {
   if (facts.empty()) return {"no selection makes every relevant Select and New succeed with a two-valued fixpoint"};
   const std::string& first = facts[0].fact;
-  if (facts.size() == 1 && first.starts_with('~')) return {formatted("{} is caused, but is missing from the structure", first.substr(1)), facts[0].span};
+  if (facts.size() == 1 && first.starts_with('~'))
+    return {formatted("{} is caused, but is missing from the structure", first.substr(1)), facts[0].span};
   if (facts.size() == 1) return {formatted("{} holds in the structure, but has no cause", first), facts[0].span};
   constexpr std::size_t most_listed = 20;
   std::string listed = first;
@@ -42,7 +48,8 @@ CheckResult check(const Program& program, const Limits& limits) {
     std::optional<foc::Conflict> conflict = expansion->conflict;
     if (!conflict && search::find_model(expansion->program, call.budget)) return {.is_model = true};
     if (!conflict) {
-      expansion = tasks::ground_for_search(theory, {.break_symmetry = true, .blame = foc::Blame::outcomes}, call.budget);
+      expansion =
+          tasks::ground_for_search(theory, {.break_symmetry = true, .blame = foc::Blame::outcomes}, call.budget);
       conflict = describe_conflict(tasks::find_conflict(*expansion, call.budget));
     }
     return {false, conflict->reason, call.sources.place(conflict->span)};

@@ -30,7 +30,8 @@ class Expander {
       : call_(call), budget_(call.budget), options_(options), theory_(tasks::FocProgram::of(call, question).theory) {
     foc::check_shown_names(*theory_, options.show);
     reading_ = {.break_symmetry = options.limit == 1, .keep_all = options.trace};
-    if (options.minimize && options.maximize) throw Error(Failure::usage, "UsageError", "a term is either minimized or maximized");
+    if (options.minimize && options.maximize)
+      throw Error(Failure::usage, "UsageError", "a term is either minimized or maximized");
     if (options.minimize) reading_.objective = read("--minimize", *options.minimize, foc::read_number_term);
     if (options.maximize) reading_.objective = read("--maximize", *options.maximize, foc::read_number_term);
   }
@@ -55,7 +56,9 @@ class Expander {
       const std::shared_ptr<foc::Expansion> expansion = tasks::ground_for_search(theory_, reading_, budget_);
       const bool overflows = foc::count_fresh(*expansion) >= foc::max_fresh_elements && !expansion->cut_off.empty();
       if (overflows && (options_.limit != 1 || reading_.objective))
-        throw Error(Failure::limit, "CreationLimit", formatted("--new {} allows over {} different elements", most, foc::max_fresh_elements), std::nullopt, "use a smaller --new");
+        throw Error(Failure::limit, "CreationLimit",
+                    formatted("--new {} allows over {} different elements", most, foc::max_fresh_elements),
+                    std::nullopt, "use a smaller --new");
       std::optional<ground::Program> unbounded;
       if (foc::count_fresh(*expansion) > most) {
         unbounded = expansion->program;
@@ -67,7 +70,8 @@ class Expander {
         explain();
         break;
       }
-      if (stops || reading_.creation_depth == most || overflows || (most == no_limit && foc::is_past_default_limits(*expansion))) {
+      if (stops || reading_.creation_depth == most || overflows ||
+          (most == no_limit && foc::is_past_default_limits(*expansion))) {
         result_ = {.verdict = Verdict::unknown};
         break;
       }
@@ -102,16 +106,20 @@ class Expander {
     const auto view = std::make_shared<const foc::View>(expansion, options_.show);
     if (options_.limit == 1 && first) {
       deliver(view, std::move(first->values));
-      const bool may_hide_models = reading_.open_domain ? !expansion->cut_off.empty() : std::ranges::count(foc::created_types(*theory_), true) > 0;
+      const bool may_hide_models = reading_.open_domain ? !expansion->cut_off.empty()
+                                                        : std::ranges::count(foc::created_types(*theory_), true) > 0;
       result_.exhausted = !may_hide_models && view->atoms().empty();
       return true;
     }
     foc::Shapes shapes(*view, budget_);
     const bool renames = foc::count_fresh(*expansion) > 1;
-    result_.exhausted = search::enumerate(expansion->program, view->atoms(), [&](const search::Model& model) {
-      if (!renames || shapes.is_new(model.values)) deliver(view, model.values);
-      return options_.limit == 0 || result_.count < options_.limit;
-    }, budget_);
+    result_.exhausted = search::enumerate(
+        expansion->program, view->atoms(),
+        [&](const search::Model& model) {
+          if (!renames || shapes.is_new(model.values)) deliver(view, model.values);
+          return options_.limit == 0 || result_.count < options_.limit;
+        },
+        budget_);
     return result_.count > 0;
   }
 
@@ -124,8 +132,11 @@ class Expander {
     if (!best) return std::nullopt;
     foc::Reals& reals = expansion.universe.reals;
     const foc::Value scaled = expansion.objective.offset + sign * best->cost;
-    result_.optimum = expansion.objective.scale == 1 ? std::to_string(scaled)
-        : reals.spell(reals.divide(reals.from_integer(scaled), reals.from_integer(expansion.objective.scale)).value_or(0));
+    result_.optimum =
+        expansion.objective.scale == 1
+            ? std::to_string(scaled)
+            : reals.spell(
+                  reals.divide(reals.from_integer(scaled), reals.from_integer(expansion.objective.scale)).value_or(0));
     foc::Gates gates(expansion.program);
     if (options_.limit != 1) gates.require({~gates.at_least(costs, best->cost + 1)}, {});
     return std::move(best->model);
@@ -146,10 +157,12 @@ class Expander {
     if (!options_.explain) return;
     reading_.blame = foc::Blame::everything;
     reading_.keep_all = reading_.break_symmetry = false;
-    for (const foc::Premise& premise : tasks::find_conflict(*tasks::ground_for_search(theory_, reading_, budget_), budget_)) {
+    for (const foc::Premise& premise :
+         tasks::find_conflict(*tasks::ground_for_search(theory_, reading_, budget_), budget_)) {
       constexpr const char* kinds[] = {"sentence", "law", "rule", "fact"};
       const bool is_fact = premise.kind == foc::PremiseKind::fact;
-      result_.conflict.push_back({kinds[static_cast<int>(premise.kind)], is_fact ? premise.fact : on_one_line(call_.sources.text(premise.span)),
+      result_.conflict.push_back({kinds[static_cast<int>(premise.kind)],
+                                  is_fact ? premise.fact : on_one_line(call_.sources.text(premise.span)),
                                   call_.sources.place(premise.span)});
     }
   }
@@ -171,7 +184,8 @@ ExpandResult expand(const Program& program, const ExpandOptions& options, const 
   });
 }
 
-ExpandResult query(const Program& program, const std::string& formula, const QueryOptions& options, const Limits& limits) {
+ExpandResult query(const Program& program, const std::string& formula, const QueryOptions& options,
+                   const Limits& limits) {
   return tasks::run(program, limits, [&](tasks::Call& call) {
     const ExpandOptions one_model{.max_new = options.max_new, .show = options.show};
     Expander expander(call, "query", one_model);

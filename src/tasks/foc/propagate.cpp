@@ -15,8 +15,10 @@ std::optional<Structure> propagate(const Program& program, const std::vector<std
     if (!literals) return std::nullopt;
     IdVector<ground::AtomId, ground::Truth> truth(ground.atoms.size(), ground::Truth::undefined);
     truth[ground::never.atom()] = ground::Truth::no;
-    for (const ground::Literal literal : *literals) truth[literal.atom()] = literal.positive() ? ground::Truth::yes : ground::Truth::no;
-    return Structure(std::make_shared<const Structure::Data>(Structure::Data{.view = view, .consequences = std::move(truth)}));
+    for (const ground::Literal literal : *literals)
+      truth[literal.atom()] = literal.positive() ? ground::Truth::yes : ground::Truth::no;
+    return Structure(
+        std::make_shared<const Structure::Data>(Structure::Data{.view = view, .consequences = std::move(truth)}));
   });
 }
 

@@ -26,7 +26,8 @@ std::string Structure::json() const {
 
 const std::vector<Causation>& Structure::trace() const { return data_->trace; }
 
-std::shared_ptr<foc::Expansion> tasks::ground_for_search(const std::shared_ptr<const foc::Theory>& theory, const foc::Reading& reading, Budget& budget) {
+std::shared_ptr<foc::Expansion> tasks::ground_for_search(const std::shared_ptr<const foc::Theory>& theory,
+                                                         const foc::Reading& reading, Budget& budget) {
   std::shared_ptr<foc::Expansion> expansion = foc::expand(theory, reading, budget);
   const ground::Program& program = expansion->program;
   budget.count("ground atoms", static_cast<double>(program.atoms.size() - 1));
@@ -44,7 +45,8 @@ std::vector<foc::Premise> tasks::find_conflict(const foc::Expansion& expansion, 
   const auto positions = search::minimal_conflict(expansion.program, assumptions, budget);
   PROPTER_CHECK(positions.has_value());
   std::vector<foc::Premise> conflict;
-  for (const std::size_t position : positions.value_or(std::vector<std::size_t>{})) conflict.push_back(expansion.premises[position]);
+  for (const std::size_t position : positions.value_or(std::vector<std::size_t>{}))
+    conflict.push_back(expansion.premises[position]);
   return conflict;
 }
 

@@ -21,7 +21,8 @@ struct Structure::Data {
 namespace tasks {
 
 /// Grounds, adds the figures for `--stats`, and starts the clock of the search.
-[[nodiscard]] std::shared_ptr<foc::Expansion> ground_for_search(const std::shared_ptr<const foc::Theory>& theory, const foc::Reading& reading, Budget& budget);
+[[nodiscard]] std::shared_ptr<foc::Expansion> ground_for_search(const std::shared_ptr<const foc::Theory>& theory,
+                                                                const foc::Reading& reading, Budget& budget);
 
 /// A minimal set of premises that no model satisfies. The program with them must have no model.
 [[nodiscard]] std::vector<foc::Premise> find_conflict(const foc::Expansion& expansion, Budget& budget);
