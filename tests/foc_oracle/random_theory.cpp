@@ -122,10 +122,10 @@ class Generator {
       return {
           one_of({"=", "~=", "<", "=<", ">", ">="}), Bool, 0, {aggregate(depth), term(N, in_sentence_ ? depth : 1)}};
     if (percent(in_sentence_ ? 55 : 82))
-      if (const auto atom = application(Bool, in_sentence_ ? 3 : 2)) return *atom;
+      if (const auto atom = application(Bool, in_sentence_ ? depth + 1 : 2)) return *atom;
     const Type type = any_type();
     if (!has_term(type)) return {"const", Bool, below(2)};
-    const int size = in_sentence_ ? std::max(depth, 1) : 1;
+    const int size = in_sentence_ ? depth : 1;
     return {type == N ? one_of({"=", "=", "~=", "<", ">="}) : one_of({"=", "~="}),
             Bool,
             0,

@@ -29,7 +29,7 @@ void ground_objective(Grounder& grounder, const Objective& objective) {
   auto& result = grounder.expansion.objective;
   grounder.evaluator.for_each_solution(objective.constants, [&](std::span<const Literal>) {
     const auto sum = grounder.evaluator.sum(objective.sum);
-    if (!sum) return false;
+    if (!sum) return grounder.gates.require({}, {});
     result.scale = sum->scale;
     for (const ground::Addend& addend : sum->addends) {
       if (addend.literal == always) result.offset += addend.weight;
