@@ -16,7 +16,7 @@ def _relation(value: Any, domains: Sequence[set[Element]]) -> Relation | None:
     for row in value:
         if not isinstance(row, list) or len(row) != len(domains):
             return None
-        if not all(type(x) in (int, str) and x in domain for x, domain in zip(row, domains)):
+        if not all(type(x) in (int, str) and x in domain for x, domain in zip(row, domains, strict=False)):
             return None
     rows = {tuple(row) for row in value}
     return rows if len(rows) == len(value) else None

@@ -34,7 +34,7 @@ def _colouring_of(nodes: range, edges: Relation, colours: list[str]) -> Instance
 def colouring(size: int, dice: Dice) -> Instance:
     """SIZE nodes, 3 edges a node, 6 colours: far from the threshold, so grounding dominates."""
     nodes, colours = upto(size), ["red", "green", "blue", "cyan", "pink", "grey"]
-    planted = dict(zip(dice.shuffled(nodes), (i % len(colours) for i in range(size))))
+    planted = dict(zip(dice.shuffled(nodes), (i % len(colours) for i in range(size)), strict=False))
     edges: Relation = set()
     while len(edges) < min(3 * size, size * size // 4):
         x, y = dice.pick(nodes), dice.pick(nodes)

@@ -12,7 +12,7 @@ def hamilton(size: int, dice: Dice) -> Instance:
     """A Hamiltonian cycle through SIZE nodes with 4 arcs a node. Not tight."""
     nodes = upto(size)
     tour = dice.shuffled(nodes)
-    arcs: Relation = set(zip(tour, tour[1:] + tour[:1]))
+    arcs: Relation = set(zip(tour, tour[1:] + tour[:1], strict=False))
     while len(arcs) < min(4 * size, size * (size - 1)):
         x, y = dice.pick(nodes), dice.pick(nodes)
         if x != y:

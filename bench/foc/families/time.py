@@ -15,7 +15,7 @@ def planning(size: int, dice: Dice) -> Instance:
     def towers() -> dict[int, int]:
         order = dice.shuffled(blocks)
         below = {order[0]: table, order[1]: order[0]}
-        for previous, block in zip(order[1:], order[2:]):
+        for previous, block in zip(order[1:], order[2:], strict=False):
             below[block] = table if dice.chance(0.2) else previous
         return below
 
@@ -143,7 +143,7 @@ def mail(size: int, dice: Dice) -> Instance:
             travels(P,T+1) :- leaves(P,T).
             travels(P,T+1) :- travels(P,T), not received(P,T), T < {last}.
             :- time(T), {capacity + 1} {{ received(P,T) }}.
-            {" ".join(f"twin({p},{m})." for p, m in zip(packages, mails))}
+            {" ".join(f"twin({p},{m})." for p, m in zip(packages, mails, strict=False))}
         """,
         idp=f"""
             !m in Mail: #{{p in Package: carries(p, m)}} = 1.

@@ -3,6 +3,8 @@
 // variables, which the grounder does not expect.
 #pragma once
 
+#include <functional>
+
 #include "base/budget.hpp"
 #include "foc/theory.hpp"
 
@@ -17,9 +19,9 @@ struct Classification {
 
 [[nodiscard]] Classification classify(const Theory& theory);
 
-/// Replaces the smallest compound effect that holds the source offset by a new atom, which then causes that effect.
-/// Returns false if no effect is there.
-[[nodiscard]] bool unnest(Theory& theory, std::uint32_t offset);
+/// Replaces the smallest compound effect whose span `is_wanted` by a new atom, which then causes that effect.
+/// Returns false if no span is wanted.
+[[nodiscard]] bool unnest(Theory& theory, const std::function<bool(Span)>& is_wanted);
 
 /// NestNF: each entry is `All x [φ]: C`, where the parts of C are atoms.
 void to_nesting_normal_form(Theory& theory, Budget& budget);

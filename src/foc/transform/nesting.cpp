@@ -41,8 +41,8 @@ Classification classify(const Theory& theory) {
   return result;
 }
 
-bool unnest(Theory& theory, std::uint32_t offset) {
-  const auto is_there = [&](const Effect& effect) { return effect.span.begin <= offset && offset < effect.span.end; };
+bool unnest(Theory& theory, const std::function<bool(Span)>& is_wanted) {
+  const auto is_there = [&](const Effect& effect) { return is_wanted(effect.span); };
   const auto law = std::ranges::find_if(theory.laws, is_there);
   if (law == theory.laws.end()) return false;
   Effect* effect = &*law;
