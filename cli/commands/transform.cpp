@@ -48,7 +48,8 @@ void run_transform(Console& console) {
     question.construction = *construction;
     return write_program(console, ground_program(input.load(), question, {}, console.limits()));
   }
-  if (!question.queries.empty() || !question.evidence.empty() || !question.interventions.empty() || !question.after.empty())
+  if (!question.queries.empty() || !question.evidence.empty() || !question.interventions.empty() ||
+      !question.after.empty())
     throw usage_error("only --to swip and --to twin take a question");
   if (input.files.empty() || !language_of(input.files[0])) input.settings.language = Language::foc;
   write_program(console, at ? unnest(input.load(), at->first, at->second, console.limits())

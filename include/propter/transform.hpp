@@ -19,6 +19,7 @@ enum class NormalForm : std::uint8_t {
 [[nodiscard]] std::string transform(const Program& program, NormalForm form, const Limits& limits = {});
 
 /// One step towards `nestnf`: takes out the smallest compound effect at that place, in the first file that has one.
-[[nodiscard]] std::string unnest(const Program& program, std::size_t line, std::size_t column, const Limits& limits = {});
+[[nodiscard]] std::string unnest(const Program& program, std::size_t line, std::size_t column,
+                                 const Limits& limits = {});
 
 }  // namespace propter

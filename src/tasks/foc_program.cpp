@@ -2,6 +2,7 @@
 
 #include "foc/chance.hpp"
 #include "foc/read.hpp"
+#include "foc/transform/forms.hpp"
 #include "search/search.hpp"
 
 namespace propter::tasks {
@@ -26,8 +27,13 @@ std::shared_ptr<Program::Data> load_foc(Sources& sources, std::span<const Span> 
   std::vector<foc::DataFile> files;
   files.reserve(options.data.size());
   for (const auto& [name, path] : options.data) files.push_back({name, path});
-  return std::make_shared<FocProgram>(
-      std::make_shared<const foc::Theory>(foc::read_theory(sources, texts, budget, files)));
+  auto theory = std::make_shared<const foc::Theory>(foc::read_theory(sources, texts, budget, files));
+  const foc::Classification kind = foc::classify(*theory);
+  budget.count("creation-free", kind.creation_free ? 1 : 0);
+  budget.count("deterministic", kind.deterministic ? 1 : 0);
+  budget.count("in NestNF", kind.nesting_normal_form ? 1 : 0);
+  budget.count("in DefF", kind.definition_form ? 1 : 0);
+  return std::make_shared<FocProgram>(std::move(theory));
 }
 
 }  // namespace propter::tasks

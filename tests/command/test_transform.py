@@ -19,7 +19,7 @@ vocabulary V {
     type Half := {0.5, 2}
     type Town := {x, 'New York'}
     type Shape := constructed from {dot, box(Level, height: Level)}
-    f: Town -> Level
+    f, size: Town -> Level
     g, twice: () -> Level
     cost: Town -> Half
     near: Town * Town -> Bool
@@ -27,7 +27,7 @@ vocabulary V {
     shape: () -> Shape
 }
 theory T:V {
-    causal { Select t in Town [near(t, x)] by f(t) / 2: seen(t). }
+    causal { Select t in Town [near(t, x)] by size(t) / 2: seen(t). }
     { twice() = 2 * g() <- g() < 2.  twice() = 0 <- ~(g() < 2). }
     !t in Town: ?t in Town: near(t, x) & f(t) - (1 - g()) >= -(-1) | (big(t) <=> ~big(x)).
     ?o in Odd: abs(o) ^ 2 % 4 = (if big(x) then 1 else 2 - 1).
@@ -37,6 +37,7 @@ theory T:V {
 }
 structure S:V {
     cost := {x -> 0.5} else 2.
+    size := {x -> 0} else 1.
     near :> {(x, x) -> true, (x, 'New York') -> false}.
 }
 """
@@ -54,7 +55,7 @@ def transformed(text, form, *options):
 
 
 def symbols_of(text):
-    return [name for names in re.findall(r"^\s*([\w, ]+):[^=].*->", text, re.MULTILINE) for name in names.split(", ")]
+    return [name for names in re.findall(r"^\s*([\w, ]+): .*->", text, re.MULTILINE) for name in names.split(", ")]
 
 
 def canonical(model, symbols):

@@ -43,6 +43,7 @@ std::string unnest(const Program& program, std::size_t line, std::size_t column,
       call.budget.poll();
       // An effect's brackets count as a part of it.
       while (call.sources.text({span.begin - 1, span.begin}) == "(") --span.begin;
+      while (call.sources.text({span.end, span.end + 1}) == ")") ++span.end;
       const std::pair place{line, column};
       return line_and_column(call.sources, span.begin) <= place && place < line_and_column(call.sources, span.end);
     };
