@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(propter VERSION 0.1.0 LANGUAGES CXX)
 
 option(PROPTER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PROPTER_FUZZ "Build the fuzzers" OFF)
 option(PROPTER_PYTHON "Build the Python package" OFF)
 option(PROPTER_WERROR "Treat warnings as errors" OFF)
 
@@ -29,6 +30,9 @@ if(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
 
+if(PROPTER_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(PROPTER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -85,7 +85,7 @@ std::vector<ground::NeuralCall> calls_for_files(std::span<const ground::NeuralCa
 }  // namespace
 
 std::vector<Answer> prob(const Model& model, const Question& question, const Limits& limits) {
-  return tasks::run_on_model(limits, [&](Budget& budget) {
+  return tasks::run_without_program(limits, [&](Budget& budget) {
     std::vector<Answer> answers = own_answers(tasks::given(model.data(), question, {}, budget), budget);
     if (!std::ranges::all_of(answers, &Answer::impossible)) return answers;
     std::vector<std::string> conditions = model.data().compiled->conditions;
@@ -104,7 +104,7 @@ void prob_each_input(const Model& model, const Question& question,
   const Folders folders = folders_read_by(calls, question.networks);
   if (folders.empty()) return take("", prob(model, question, limits));
 
-  tasks::run_on_model(limits, [&](Budget& budget) {
+  tasks::run_without_program(limits, [&](Budget& budget) {
     constexpr std::size_t files_at_once = 256;
     neural::require_declared(question.networks, compiled.networks);
     Question without_networks = question;

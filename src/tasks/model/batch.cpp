@@ -113,7 +113,7 @@ BatchSummary answer_batch(const Program& program, const Question& question, cons
 
 BatchSummary answer_batch(const Model& model, const Question& question, const std::string& path, const TextSink& write,
                           const Limits& limits) {
-  return tasks::run_on_model(limits, [&](Budget& budget) {
+  return tasks::run_without_program(limits, [&](Budget& budget) {
     data::Reader reader(path);
     return stream_answers(model.data(), question, reader, write, budget);
   });

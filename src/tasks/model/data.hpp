@@ -72,12 +72,5 @@ namespace tasks {
 [[nodiscard]] Model::Data given(Model::Data model, const Question& question,
                                 std::span<const std::uint32_t> replaced_columns, Budget& budget);
 
-/// The frame round a call on a model, which has no source text to point into.
-template <class Work>
-auto run_on_model(const Limits& limits, Work&& work) {
-  Budget budget(limits);
-  return with_places(Sources(), [&] { return work(budget); });
-}
-
 }  // namespace tasks
 }  // namespace propter

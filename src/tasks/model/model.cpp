@@ -60,7 +60,7 @@ class ArrayRows {
       throw Error(Failure::input, "InvalidValue", formatted("row {}: {}", row, problem), std::nullopt, help);
     };
     if (const auto fault = loader_.load([cell = cells(row)](std::size_t i) { return cell[i]; }, weights))
-      refuse(fault->problem);
+      refuse(fault->problem, fault->help);
     for (std::size_t index = 0; index < compiled_.settings.size(); ++index) {
       const Setting& setting = compiled_.settings[index];
       const std::int32_t value = rows_.settings.empty() ? -1 : rows_.settings[row * compiled_.settings.size() + index];
@@ -117,14 +117,14 @@ std::size_t Model::require_value(std::size_t setting, std::string_view value) co
 }
 
 Model Model::given(const Question& question, const Limits& limits) const {
-  return tasks::run_on_model(limits, [&](Budget& budget) {
+  return tasks::run_without_program(limits, [&](Budget& budget) {
     return Model(std::make_shared<Data>(tasks::given(*data_, question, {}, budget)));
   });
 }
 
 void Model::evaluate(const Rows& rows, std::span<double> answers, std::span<double> log_evidence,
                      const Limits& limits) const {
-  tasks::run_on_model(limits, [&](Budget& budget) {
+  tasks::run_without_program(limits, [&](Budget& budget) {
     require_size("answers", answers.size(), rows.count * queries().size());
     if (!log_evidence.empty()) require_size("evidence probabilities", log_evidence.size(), rows.count);
     const ArrayRows source(*data_, rows);
@@ -139,7 +139,7 @@ void Model::evaluate(const Rows& rows, std::span<double> answers, std::span<doub
 }
 
 void Model::gradients(const Rows& rows, std::span<double> derivatives, const Limits& limits) const {
-  tasks::run_on_model(limits, [&](Budget& budget) {
+  tasks::run_without_program(limits, [&](Budget& budget) {
     const ArrayRows source(*data_, rows);
     circuit::Batch batch = source.batch(queries().size(), derivatives);
     batch.seed = [](std::size_t, std::size_t query, std::span<double> seeds) { seeds[1 + query] = 1; };
@@ -149,7 +149,7 @@ void Model::gradients(const Rows& rows, std::span<double> derivatives, const Lim
 
 void Model::backward(const Rows& rows, std::span<const double> upstream, std::span<double> derivatives,
                      const Limits& limits) const {
-  tasks::run_on_model(limits, [&](Budget& budget) {
+  tasks::run_without_program(limits, [&](Budget& budget) {
     const std::size_t width = queries().size();
     require_size("upstream gradients", upstream.size(), rows.count * width);
     const ArrayRows source(*data_, rows);

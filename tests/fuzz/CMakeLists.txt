@@ -1,0 +1,9 @@
+# A libFuzzer program per file: `cmake --preset fuzz && cmake --build build-fuzz --target fuzz_model_file`.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE propter_tasks)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  propter_compile_options(fuzz_${name})
+endforeach()
