@@ -27,6 +27,8 @@ class Contender:
     exit_statuses: tuple[int, ...] = (0,)
     environment: Mapping[str, str] = field(default_factory=dict)
     rival: bool = True  # False for a column that is shown but does not count as the best peer
+    # For a command that times one step inside its process: from standard output to those CPU seconds.
+    own_seconds: Callable[[str], float] | None = None
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,9 @@ def _run(contender: Contender, folder: Path, options: argparse.Namespace) -> Res
         except WrongAnswer as error:
             result.status = "wrong"
             _log(f"{contender.name}: {error}")
+    if contender.own_seconds and result.status == "ok":
+        result.seconds = contender.own_seconds(run.output)
+        return result
     for _ in range(options.repeat - 1 if result.status == "ok" else 0):
         result.seconds = min(result.seconds, measure(contender.command, folder, limits, contender.environment).seconds)
     return result
