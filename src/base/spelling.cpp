@@ -27,7 +27,7 @@ std::size_t double_edit_distance(std::string_view a, std::string_view b) {
 
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> known) {
   constexpr std::size_t longest_compared = 64;
-  std::pair<std::size_t, std::string_view> nearest{std::max<std::size_t>(name.size() * 2 / 3, 1) + 1, {}};
+  std::pair<std::size_t, std::string_view> nearest{std::max<std::size_t>(name.size(), 1) + 1, {}};
   for (const std::string_view each : known)
     if (each != name && std::max(each.size(), name.size()) <= longest_compared)
       nearest = std::min(nearest, {double_edit_distance(name, each), each});

@@ -38,11 +38,12 @@ constexpr auto standard_operators = [] {
 
 }  // namespace
 
-OperatorUses Operators::find(Term name) const {
+const OperatorUses& Operators::find(Term name) const {
+  static constexpr OperatorUses no_uses;
   for (const auto& [known, uses] : defined_)
     if (known == name) return uses;
   const std::size_t index = payload(name) / cells_per_atom;
-  return index < standard_operators.size() ? standard_operators[index] : OperatorUses{};
+  return index < standard_operators.size() ? standard_operators[index] : no_uses;
 }
 
 void Operators::define(Term name, Operator definition) {

@@ -26,7 +26,7 @@ struct OperatorUses {
 /// ProbLog's operators, and those that a program adds with `op/3`.
 class Operators {
  public:
-  [[nodiscard]] OperatorUses find(Term name) const;
+  [[nodiscard]] const OperatorUses& find(Term name) const;
   void define(Term name, Operator definition);
   /// The length of the longest operator that a run of symbols starts with, or 0. ProbLog splits `X=-1` that way.
   [[nodiscard]] std::size_t longest_prefix(const Store& store, std::string_view symbols) const;

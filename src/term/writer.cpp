@@ -170,7 +170,7 @@ class TermWriter {
   void expand_compound(Term term, unsigned priority) {
     const Term name = store_.name(term);
     const auto arguments = store_.arguments(term);
-    const OperatorUses uses = operators_.find(name);
+    const OperatorUses& uses = operators_.find(name);
     if (store_.is_pair(term)) {
       put("[");
       later("]");
@@ -194,7 +194,8 @@ class TermWriter {
       if (open_symbols_.empty() || store_.is(look(arguments[0]), ","_atom, 2)) put(" ");
       later(arguments[0], prefix.priority - (prefix.fixity == Fixity::fy ? 0 : 1));
     } else {
-      put_atomic(name);
+      // `\+(a,b)` would read as the negation of a conjunction, and `[](a)` not at all.
+      name == "\\+"_atom || name == "not"_atom || name == nil ? put_quoted(store_.text(name), '\'') : put_atomic(name);
       put("(");
       later(")");
       for (std::size_t i = arguments.size(); i-- > 0;) {

@@ -170,8 +170,9 @@ bool Engine::test(Term goal) {
   return id != none<TableId> && consume(id);
 }
 
-bool Engine::needs_table(PredicateId id) const {
-  return !database_->predicates[id].only_facts || keep_all || (!guards.empty() && guards.contains(id));
+bool Engine::is_certain_relation(PredicateId id) const {
+  const Predicate& predicate = database_->predicates[id];
+  return predicate.only_facts && predicate.defined && !keep_all && (guards.empty() || !guards.contains(id));
 }
 
 bool Engine::run_builtin(const Builtin& builtin, Term goal) {
@@ -204,7 +205,7 @@ bool Engine::call(Term goal) {
 bool Engine::call(Term goal, PredicateId known) {
   const Callee callee = callee_of(goal, known);
   if (callee.builtin != nullptr) return run_builtin(*callee.builtin, goal);
-  if (callee.predicate != none<PredicateId> && !needs_table(callee.predicate)) {
+  if (callee.predicate != none<PredicateId> && is_certain_relation(callee.predicate)) {
     const EntryCursor cursor = candidates(database_->predicates[callee.predicate], goal);
     if (cursor.done()) return false;
     if (cursor.index != nullptr || !equation_follows()) {
@@ -214,6 +215,8 @@ bool Engine::call(Term goal, PredicateId known) {
       point.cursor = cursor;
       return next_fact(point);
     }
+  } else if (callee.predicate != none<PredicateId> && database_->predicates[callee.predicate].only_plain) {
+    if (const auto succeeded = call_closure(goal, callee.predicate)) return *succeeded;
   }
   const TableId id = find_or_start(goal, callee.predicate, current_mode());
   return id != none<TableId> && consume(id);

@@ -15,6 +15,7 @@
 
 #include "base/diagnostic.hpp"
 #include "problog/builtins/builtin.hpp"
+#include "problog/engine/closure.hpp"
 #include "problog/engine/guards.hpp"
 #include "problog/engine/table.hpp"
 #include "problog/problog.hpp"
@@ -158,6 +159,12 @@ class Engine {
     std::vector<std::uint32_t> order;
   };
 
+  struct ClosurePlan {
+    std::vector<EdgeSource> edges;  // until the closure is built, if it can be
+    std::size_t worthwhile_after = 0;
+    std::unique_ptr<Closure> closure;
+  };
+
   struct Callee {
     PredicateId predicate = none<PredicateId>;
     const Builtin* builtin = nullptr;
@@ -179,7 +186,8 @@ class Engine {
   bool next_answer(ChoicePoint& point);
   bool next_clause(ChoicePoint& point);
   bool take_answer(Answer answer, std::span<const Term> variables);
-  [[nodiscard]] bool needs_table(PredicateId id) const;
+  /// Nothing but certain, ground facts, none of which may be forced.
+  [[nodiscard]] bool is_certain_relation(PredicateId id) const;
 
   // tabling.cpp
   [[nodiscard]] Table& table_at(TableId id) { return tables_[raw(id)]; }
@@ -208,6 +216,12 @@ class Engine {
   // join.cpp
   [[nodiscard]] bool equation_follows() const;
   std::optional<std::span<const std::uint32_t>> join(TableId id);
+
+  // closure.cpp
+  const Closure* closure_of(PredicateId id);
+  bool values_allowed_next(Term unbound, std::size_t at_most);
+  /// Nothing if the call has to go through a table.
+  std::optional<bool> call_closure(Term goal, PredicateId id);
 
   // errors.cpp
   void explain(Diagnostic& error);
@@ -240,6 +254,7 @@ class Engine {
   TableId just_finished_ = none<TableId>;
   boost::unordered_flat_map<std::uint64_t, ChoiceId> choice_ids_;
   boost::unordered_flat_map<std::uint64_t, Column> columns_;
+  boost::unordered_flat_map<PredicateId, ClosurePlan> closures_;
 };
 
 [[nodiscard]] inline std::uint64_t pair_key(std::uint32_t high, std::uint32_t low) {

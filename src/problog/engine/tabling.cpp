@@ -88,7 +88,10 @@ std::vector<Answer> Engine::instances(TableId id) {
   return result;
 }
 
-void Engine::forget_tables() { table_ids_.clear(); }
+void Engine::forget_tables() {
+  table_ids_.clear();
+  closures_.clear();
+}
 
 void Engine::depend_on(const Table& needed) {
   unfinished_[running_].oldest_needed = std::min(unfinished_[running_].oldest_needed, needed.position);

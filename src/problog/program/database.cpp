@@ -42,6 +42,7 @@ void Database::add_entry(const Store& store, PredicateId id, Entry entry) {
   predicate.builtin = nullptr;
   if (clause.annotation != Annotation::plain || clause.code != 0 || !is_ground(entry.head))
     predicate.only_facts = false;
+  if (clause.annotation != Annotation::plain) predicate.only_plain = false;
   predicate.entries.push_back(entry);
   predicate.ground_counts.resize(std::min(predicate.arity, indexed_arguments));
   for (std::size_t i = 0; i < predicate.ground_counts.size(); ++i)

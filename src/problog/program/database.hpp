@@ -61,6 +61,7 @@ struct Predicate {
   std::uint32_t arity = 0;
   ModuleId module = ModuleId::user;
   bool defined = false;
+  bool only_plain = true;  ///< no clause is annotated
   bool only_facts = true;  ///< certain and ground, so that calls need no table
   const Builtin* builtin = nullptr;
   PredicateId fallback = none<PredicateId>;  ///< what the name means unless it is defined here

@@ -117,7 +117,7 @@ bool Reader::read_operand() {
 bool Reader::at_operand() const {
   if (token_.type != Token::Type::name)
     return token_.type <= Token::Type::open || token_.type == Token::Type::open_list;
-  const OperatorUses uses = operators_.find(token_.term);
+  const OperatorUses& uses = operators_.find(token_.term);
   return !uses.infix || uses.prefix || lexer_.following() == '(';
 }
 
@@ -170,7 +170,7 @@ bool Reader::read_operator() {
   if (token_.type != Token::Type::name && token_.type != Token::Type::comma && token_.type != Token::Type::bar)
     unexpected(false);
   const Term name = token_.term;
-  const OperatorUses uses = operators_.find(name);
+  const OperatorUses& uses = operators_.find(name);
   if (!uses.infix && !uses.postfix) unexpected(false);
   reduce_before(uses.infix ? uses.infix : uses.postfix);
   if (name == ":-"_atom) found_ = {};
