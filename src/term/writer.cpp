@@ -64,10 +64,11 @@ class TermWriter {
   void later(Term term, unsigned priority, Role role = Role::term) { pending_.push_back({term, priority, role}); }
   void later(const char* text) { pending_.push_back({nil, 0, Role::text, text}); }
 
-  /// Keeps `a< -1` from reading as `a <- 1`.
+  /// Keeps `a< -1` from reading as `a <- 1`, and `/` before `*` from opening a comment.
   void put(std::string_view token) {
     if (!open_symbols_.empty() && is_symbol(token.front()) &&
-        operators_.longest_prefix(store_, std::string(open_symbols_).append(token)) != open_symbols_.size())
+        (token.front() == '*' ||
+         operators_.longest_prefix(store_, std::string(open_symbols_).append(token)) != open_symbols_.size()))
       text_ += ' ';
     open_symbols_ = {};
     text_ += token;
@@ -188,7 +189,8 @@ class TermWriter {
       later(arguments[1], infix.priority - (infix.fixity == Fixity::xfy ? 0 : 1));
       later(name, 0, Role::infix);
       later(arguments[0], infix.priority - (infix.fixity == Fixity::yfx ? 0 : 1));
-    } else if (const Operator prefix = uses.prefix; prefix && arguments.size() == 1) {
+    } else if (const Operator prefix = uses.prefix;
+               prefix && arguments.size() == 1 && !store_.is_number(look(arguments[0]))) {
       bracket_if(prefix.priority > priority);
       put_operator(store_.text(name));
       if (open_symbols_.empty() || store_.is(look(arguments[0]), ","_atom, 2)) put(" ");

@@ -53,6 +53,7 @@ TEST(Semantics, Tabling) {
       {"nor do their callers", "0.5::a. 0.2::b. p(X) :- nonvar(X), a. p(1) :- b. s(X) :- p(X). q :- s(_). r :- s(1).",
        "-q q -q r", "q:0.2 r:0.6"},
       {"answers with variables", "0.4::a. p(X,X) :- a. q(Y) :- p(X,Y), X=3.", "-q q(_)", "q(3):0.4"},
+      {"a contradiction is no proof", "0.5::a. p(1) :- a, \\+a. p(2) :- a.", "-q p(_)", "p(2):0.5"},
       {"no instance", "p(_) :- fail. c(f(_)).", "-q p(_) -q c(_)", "c(f(X2)):1 p(X2):0"},
       {"one name is one answer", "0.5::p(0.3). 0.5::p(X) :- X is 0.1+0.2.", "-q p(_)", "p(0.3):0.75"},
       {"directives with bodies",
@@ -126,6 +127,12 @@ TEST(Semantics, Collecting) {
        "-q q(b,b)", "q(b,b):0.75"},
       {"cut per world", ":- use_module(library(cut)). r(10,late). 0.3::r(9,early). q(X) :- cut(r(X)).", "-q q(_)",
        "q(early):0.3 q(late):0.7"},
+      {"a scope of clauses",
+       "0.5::p(1). 0.5::p(2). q :- find_scope(*,All), find_scope(p(2),Two), create_scope(All-Two,S), "
+       "call_in_scope(S,r). r :- p(_).",
+       "-q q -q r", "q:0.5 r:0.75"},
+      {"a subquery in one", "0.5::p(1). 0.5::p(2). r :- p(_). q(P) :- subquery_in_scope([r,p(1)],r,P).", "-q q(_)",
+       "q(0.5):1"},
       {"scopes", ":- use_module(library(scope)). 0.5::s:a. t:b. c. q :- [s,t]:(a,b,c).", "-q q", "q:0.5"},
   };
   expect_meanings(cases);

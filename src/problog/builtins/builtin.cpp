@@ -11,8 +11,9 @@ namespace propter::problog {
 
 std::vector<const Builtin*> all_builtins() {
   std::vector<const Builtin*> all;
-  for (const auto group : {arithmetic_builtins(), collecting_builtins(), control_builtins(), database_builtins(),
-                           list_builtins(), probability_builtins(), table_builtins(), term_builtins(), text_builtins()})
+  for (const auto group :
+       {arithmetic_builtins(), collecting_builtins(), control_builtins(), database_builtins(), list_builtins(),
+        probability_builtins(), scope_builtins(), table_builtins(), term_builtins(), text_builtins()})
     for (const Builtin& builtin : group) all.push_back(&builtin);
   return all;
 }
@@ -44,6 +45,14 @@ Term Call::ground(std::size_t i) const {
 Term Call::callable(std::size_t i) const {
   if (!store.is_callable((*this)[i])) wrong(i, "a goal");
   return (*this)[i];
+}
+
+Term Call::extended_goal(std::size_t i) const {
+  const Term closure = callable(i);
+  if (i + 1 == arity()) return closure;
+  std::vector<Term> arguments(store.arguments(closure).begin(), store.arguments(closure).end());
+  while (++i < arity()) arguments.push_back((*this)[i]);
+  return store.compound(store.name(closure), arguments);
 }
 
 std::int64_t Call::integer(std::size_t i) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 namespace propter::problog {
 
 class Engine;
+struct Database;
 
 /// The accessors throw `CallModeError` if an argument is not what they return.
 struct Call {
@@ -31,6 +33,8 @@ struct Call {
   [[nodiscard]] Term resolved(std::size_t i) const { return bindings.resolve((*this)[i]); }
   [[nodiscard]] Term ground(std::size_t i) const;
   [[nodiscard]] Term callable(std::size_t i) const;
+  /// Argument i with all later arguments added to its own.
+  [[nodiscard]] Term extended_goal(std::size_t i) const;
   [[nodiscard]] std::int64_t integer(std::size_t i) const;
   [[nodiscard]] std::vector<Term> list(std::size_t i) const;
   /// Of an atom, a string or a number.
@@ -64,6 +68,9 @@ struct Builtin {
 [[nodiscard]] const Builtin* find_builtin(std::string_view library, std::string_view name, std::uint32_t arity);
 [[nodiscard]] std::vector<const Builtin*> all_builtins();
 
+/// `subquery(Goal, P, Evidence, ...)` with its goal at argument `first`, on these clauses.
+bool subquery_in(const Call& c, std::size_t first, std::shared_ptr<const Database> database);
+
 /// One per file of this folder.
 std::span<const Builtin> arithmetic_builtins();
 std::span<const Builtin> collecting_builtins();
@@ -71,6 +78,7 @@ std::span<const Builtin> control_builtins();
 std::span<const Builtin> database_builtins();
 std::span<const Builtin> list_builtins();
 std::span<const Builtin> probability_builtins();
+std::span<const Builtin> scope_builtins();
 std::span<const Builtin> table_builtins();
 std::span<const Builtin> term_builtins();
 std::span<const Builtin> text_builtins();

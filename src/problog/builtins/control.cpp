@@ -7,19 +7,10 @@
 namespace propter::problog {
 namespace {
 
-/// The first argument with the others added to its own.
-Term extended_goal(const Call& c) {
-  const Term closure = c.callable(0);
-  if (c.arity() == 1) return closure;
-  std::vector<Term> arguments(c.store.arguments(closure).begin(), c.store.arguments(closure).end());
-  for (std::size_t i = 1; i < c.arity(); ++i) arguments.push_back(c[i]);
-  return c.store.compound(c.store.name(closure), arguments);
-}
-
-bool call_goal(const Call& c) { return c.engine.call(extended_goal(c)); }
+bool call_goal(const Call& c) { return c.engine.call(c.extended_goal(0)); }
 
 bool try_goal(const Call& c) {
-  Term goal = extended_goal(c);
+  Term goal = c.extended_goal(0);
   if (!is_control(c.store, goal)) return c.engine.is_defined(goal) && c.engine.call(goal);
   const bool is_plain = c.store.name(goal) == ","_atom || c.store.name(goal) == ";"_atom;
   if (is_plain || is_negation(c.store, goal)) {

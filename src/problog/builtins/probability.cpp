@@ -12,41 +12,6 @@ namespace {
 
 constexpr unsigned max_subquery_depth = 32;
 
-/// `subquery(Goal, P, Evidence, ...)` with its goal at `first`. It has an engine of its own, so it sees neither the
-/// program's evidence nor any intervention.
-bool subquery_in(const Call& c, std::size_t first, std::shared_ptr<const Database> database) {
-  Engine& outer = c.engine;
-  if (!outer.environment.infer) throw Diagnostic("GroundingError", "subquery is not available here");
-  if (outer.nesting == max_subquery_depth)
-    throw Diagnostic("IndirectCallCycleError", formatted("subqueries are nested more than {} deep", max_subquery_depth),
-                     {}, "a subquery cannot depend on itself");
-  c.depends_on_mode(c[first]);
-  Engine engine(outer.shared_store, std::move(database), outer.sources, outer.environment, outer.budget);
-  engine.nesting = outer.nesting + 1;
-  engine.max_steps = outer.max_steps;
-  const Span span = outer.current_span();
-  const Options options;
-  ground::Grounding grounding;
-  Emitter emitter(engine, options, grounding);
-  Asker asker(engine, emitter);
-  const Asked query = asked_literal(engine, c.bindings.canonical(c.callable(first)), span);
-  std::vector<Term> atoms;
-  asker.ask(query, grounding.question.queries, &atoms);
-  if (c.arity() > first + 2)
-    for (const Term each : c.list(first + 2))
-      asker.ask(asked_literal(engine, c.bindings.canonical(each), span), grounding.question.evidence);
-  emitter.finish();
-  if (!grounding.neural_calls.empty())
-    throw Diagnostic("GroundingError", "a subquery cannot depend on a network", {},
-                     "fill in the outputs first, with propter materialize");
-  const std::vector<double> probabilities = outer.environment.infer(grounding);
-  std::vector<Answer> answers;
-  for (std::size_t i = 0; i < atoms.size(); ++i)
-    answers.push_back({c.store.compound("$"_atom, {atoms[i], c.store.real(probabilities[i])})});
-  const Term atom = asked_literal(engine, c.resolved(first), span).atom;
-  return outer.offer(c.store.compound("$"_atom, {atom, c[first + 1]}), answers, Engine::Variables::own);
-}
-
 bool subquery(const Call& c) { return subquery_in(c, 0, c.engine.shared_database()); }
 
 /// One many-valued choice per name, key, weights and items. `answer(i)` is what outcome i unifies with `target`.
@@ -120,6 +85,40 @@ bool previous_sample(const Call& c) {
 }
 
 }  // namespace
+
+// It has an engine of its own, so it sees neither the program's evidence nor any intervention.
+bool subquery_in(const Call& c, std::size_t first, std::shared_ptr<const Database> database) {
+  Engine& outer = c.engine;
+  if (!outer.environment.infer) throw Diagnostic("GroundingError", "subquery is not available here");
+  if (outer.nesting == max_subquery_depth)
+    throw Diagnostic("IndirectCallCycleError", formatted("subqueries are nested more than {} deep", max_subquery_depth),
+                     {}, "a subquery cannot depend on itself");
+  c.depends_on_mode(c[first]);
+  Engine engine(outer.shared_store, std::move(database), outer.sources, outer.environment, outer.budget);
+  engine.nesting = outer.nesting + 1;
+  engine.max_steps = outer.max_steps;
+  const Span span = outer.current_span();
+  const Options options;
+  ground::Grounding grounding;
+  Emitter emitter(engine, options, grounding);
+  Asker asker(engine, emitter);
+  const Asked query = asked_literal(engine, c.bindings.canonical(c.callable(first)), span);
+  std::vector<Term> atoms;
+  asker.ask(query, grounding.question.queries, &atoms);
+  if (c.arity() > first + 2)
+    for (const Term each : c.list(first + 2))
+      asker.ask(asked_literal(engine, c.bindings.canonical(each), span), grounding.question.evidence);
+  emitter.finish();
+  if (!grounding.neural_calls.empty())
+    throw Diagnostic("GroundingError", "a subquery cannot depend on a network", {},
+                     "fill in the outputs first, with propter materialize");
+  const std::vector<double> probabilities = outer.environment.infer(grounding);
+  std::vector<Answer> answers;
+  for (std::size_t i = 0; i < atoms.size(); ++i)
+    answers.push_back({c.store.compound("$"_atom, {atoms[i], c.store.real(probabilities[i])})});
+  const Term atom = asked_literal(engine, c.resolved(first), span).atom;
+  return outer.offer(c.store.compound("$"_atom, {atom, c[first + 1]}), answers, Engine::Variables::own);
+}
 
 std::span<const Builtin> probability_builtins() {
   static constexpr Builtin table[] = {

@@ -140,7 +140,7 @@ void Engine::add_asserted(TableId id) {
 // An atom that may be forced keeps its proofs while it holds, and has one more if it holds without any.
 void Engine::route_proofs_through_atoms(TableId id) {
   Table& proofs = table_at(id);
-  const Table& atoms = table(table_ids_.at(table_key(proofs.goal, proofs.predicate, Mode::answers)));
+  const Table& atoms = table(table_ids_.at(table_key(proofs.goal, proofs.predicate, Mode::answers, proofs.scope)));
   boost::unordered_flat_map<Term, std::vector<std::size_t>> proofs_of;
   for (std::size_t i = 0; i < proofs.answers.size(); ++i) proofs_of[proofs.answers[i].values].push_back(i);
   for (const Answer& atom : atoms.answers) {

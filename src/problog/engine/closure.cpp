@@ -129,7 +129,7 @@ void Closure::neighbours(Term term, bool forward, std::vector<Term>& found) cons
 
 // The matrix is built only once tabling has done about as much work as it costs, so a small question never pays.
 const Closure* Engine::closure_of(PredicateId id) {
-  if (keep_all || epoch_ != 0 || current_mode() != Mode::answers) return nullptr;
+  if (keep_all || epoch_ != 0 || current_mode() != Mode::answers || current_scope() != nil) return nullptr;
   const auto [entry, is_new] = closures_.try_emplace(id);
   ClosurePlan& plan = entry->second;
   if (is_new && !guards.contains(id)) {

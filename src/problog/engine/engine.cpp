@@ -165,6 +165,14 @@ bool Engine::has_single_answer(Term goal) const {
   return builtin != nullptr && builtin->has(Builtin::single);
 }
 
+bool Engine::call_in_scope(Term goal, std::span<const Term> clause_numbers) {
+  entered_scope_ = store.compound("$"_atom, {store.list(clause_numbers)});
+  for (const Term number : clause_numbers) scope_members_.insert(pair_key(raw(entered_scope_), payload(number)));
+  const TableId id = find_or_start(goal, callee_of(goal, none<PredicateId>).predicate, current_mode());
+  entered_scope_ = none<Term>;
+  return id != none<TableId> && consume(id);
+}
+
 bool Engine::test(Term goal) {
   const TableId id = find_or_start(goal, callee_of(goal, none<PredicateId>).predicate, Mode::answers);
   return id != none<TableId> && consume(id);
@@ -235,13 +243,27 @@ bool Engine::negate(Term goal, PredicateId known) {
   const TableId id = find_or_start(goal, callee.predicate, Mode::answers);
   if (id == none<TableId>) return false;
   if (table(id).variables != 0) depends_on_mode(goal);
-  if (!table(id).complete()) depend_on(table(id));
+  if (!table(id).complete()) {
+    negation_in_cycle_ = true;
+    depend_on(table(id));
+  }
   return assume(~any_answer(id));
 }
 
 bool Engine::assume(Literal literal) {
-  if (literal != always) literals_.push_back(literal);
-  return literal != never;
+  if (literal == always || literal == never) return literal == always;
+  if (contradicts_derivation(literal)) return false;
+  literals_.push_back(literal);
+  return true;
+}
+
+// As in ProbLog, `a, \+a` is no proof. It is kept if `a` could be undefined, which would leave the head so.
+bool Engine::contradicts_derivation(Literal literal) const {
+  constexpr std::size_t looked_at = 16;
+  const auto own = std::span(literals_).subspan(frames_.back().first_literal);
+  if (negation_in_cycle_ || std::ranges::count(own.last(std::min(own.size(), looked_at)), ~literal) == 0) return false;
+  const Node& node = derivations.nodes[literal.atom()];
+  return node.type != Node::Type::answer || table(TableId{node.owner}).complete();
 }
 
 EntryCursor Engine::candidates(const Predicate& predicate, Term goal) {
@@ -271,7 +293,7 @@ bool Engine::next_fact(ChoicePoint& point) {
     std::size_t unified = 0;
     while (unified < arguments.size() && bindings.unify(arguments[unified], store.argument(entry.head, unified)))
       ++unified;
-    if (unified < arguments.size() || database_->is_erased(entry.clause)) continue;
+    if (unified < arguments.size() || !is_usable(entry.clause, frames_.back().scope)) continue;
     if (point.cursor.done()) pop();
     return true;
   }
@@ -286,7 +308,7 @@ bool Engine::next_clause(ChoicePoint& point) {
   if (owner.predicate == none<PredicateId>) {
     point.type = ChoicePoint::Type::completion;
     bindings.open_frame(owner.variables);
-    frames_.push_back({id, none<ClauseId>, 0, 0, first_literal, step_, owner.module});
+    frames_.push_back({id, none<ClauseId>, 0, 0, first_literal, step_, owner.module, owner.mode, owner.scope});
     step_ = own_code_start + static_cast<std::uint32_t>(own_code_.size());
     compile_body(
         store, owner.goal, own_code_, [](Term) { return none<PredicateId>; }, budget);
@@ -297,9 +319,10 @@ bool Engine::next_clause(ChoicePoint& point) {
   for (; !point.cursor.done() && !owner.circular; bindings.undo(point.mark)) {
     const Entry& entry = entries[point.cursor.take()];
     const Clause& clause = database_->clauses[entry.clause];
-    if (database_->is_erased(entry.clause)) continue;
+    if (!is_usable(entry.clause, owner.scope)) continue;
     bindings.open_frame(clause.variables + owner.variables);
-    frames_.push_back({id, entry.clause, entry.head_index, clause.variables, first_literal, point.step, clause.module});
+    frames_.push_back({id, entry.clause, entry.head_index, clause.variables, first_literal, point.step, clause.module,
+                       owner.mode, owner.scope});
     step_ = clause.code;
     std::size_t unified = 0;
     for (; unified < arguments.size(); ++unified) {

@@ -22,6 +22,10 @@
 
 namespace propter::problog {
 
+[[nodiscard]] inline std::uint64_t pair_key(std::uint32_t high, std::uint32_t low) {
+  return std::uint64_t{high} << 32U | low;
+}
+
 /// Decides the choices, when one world is to be drawn rather than all of them described.
 class World {
  public:
@@ -90,6 +94,8 @@ class Engine {
   bool offer(Term target, std::span<const Answer> answers, Variables variables);
   bool offer_range(Term unbound, std::int64_t first, std::int64_t last);
   bool call(Term goal);
+  /// Calls the goal with only these of the user's clauses.
+  bool call_in_scope(Term goal, std::span<const Term> clause_numbers);
   /// Succeeds at most once, however many proofs the ground goal has.
   bool test(Term goal);
   bool negate(Term goal) { return negate(goal, none<PredicateId>); }
@@ -117,6 +123,8 @@ class Engine {
     std::uint32_t first_literal;
     std::uint32_t caller_step;
     ModuleId module;
+    Mode mode;  // the table's, kept here for speed
+    Term scope;
   };
 
   struct ChoicePoint {
@@ -185,14 +193,23 @@ class Engine {
   bool next_offer(ChoicePoint& point);
   bool next_answer(ChoicePoint& point);
   bool next_clause(ChoicePoint& point);
+  [[nodiscard]] bool contradicts_derivation(Literal literal) const;
   bool take_answer(Answer answer, std::span<const Term> variables);
   /// Nothing but certain, ground facts, none of which may be forced.
   [[nodiscard]] bool is_certain_relation(PredicateId id) const;
 
   // tabling.cpp
   [[nodiscard]] Table& table_at(TableId id) { return tables_[raw(id)]; }
-  [[nodiscard]] Mode current_mode() const { return table(frames_.back().table).mode; }
-  [[nodiscard]] std::uint64_t table_key(Term variant, PredicateId predicate, Mode mode) const;
+  [[nodiscard]] Mode current_mode() const { return frames_.back().mode; }
+  [[nodiscard]] Term current_scope() const {
+    return entered_scope_ != none<Term> ? entered_scope_ : frames_.empty() ? nil : frames_.back().scope;
+  }
+  [[nodiscard]] bool is_usable(ClauseId clause, Term scope) const {
+    return !database_->is_erased(clause) &&
+           (scope == nil || database_->modules[database_->clauses[clause].module].library ||
+            scope_members_.contains(pair_key(raw(scope), raw(clause))));
+  }
+  std::uint64_t table_key(Term variant, PredicateId predicate, Mode mode, Term scope);
   /// Leaves the goal's variables in `variables_`.
   TableId find_or_start(Term goal, PredicateId predicate, Mode mode);
   void start(Term goal, PredicateId predicate, Mode mode);
@@ -234,6 +251,10 @@ class Engine {
   std::uint32_t epoch_ = 0;
   std::size_t steps_ = 0;
   unsigned call_depth_ = 0;
+  bool negation_in_cycle_ = false;
+  /// The scope that the goal being called is to have in place of its caller's.
+  Term entered_scope_ = none<Term>;
+  boost::unordered_flat_set<std::uint64_t> scope_members_;
   ModuleId outer_module_ = ModuleId::user;
   Span outer_span_;
 
@@ -256,9 +277,5 @@ class Engine {
   boost::unordered_flat_map<std::uint64_t, Column> columns_;
   boost::unordered_flat_map<PredicateId, ClosurePlan> closures_;
 };
-
-[[nodiscard]] inline std::uint64_t pair_key(std::uint32_t high, std::uint32_t low) {
-  return std::uint64_t{high} << 32U | low;
-}
 
 }  // namespace propter::problog

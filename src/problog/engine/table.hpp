@@ -29,6 +29,7 @@ struct Table {
   std::uint32_t variables = 0;
   std::uint32_t position = no_position;  ///< among the tables that are not complete
   std::uint32_t epoch = 0;               ///< how often the clauses had changed when it began
+  Term scope = nil;                      ///< `$(List)` of the clauses that it may use, or `nil` for all
   Literal any = never;                   ///< that some answer holds, once that has been asked
   ModuleId module = ModuleId::user;
   Mode mode = Mode::answers;

@@ -5,9 +5,10 @@
 
 namespace propter::problog {
 
-std::uint64_t Engine::table_key(Term variant, PredicateId predicate, Mode mode) const {
-  const std::uint32_t scope = predicate != none<PredicateId> ? raw(predicate) * 2 : raw(module()) * 2 + 1;
-  return pair_key(raw(variant), scope * 2 + raw(mode));
+std::uint64_t Engine::table_key(Term variant, PredicateId predicate, Mode mode, Term scope) {
+  if (scope != nil) variant = store.compound("$"_atom, {scope, variant});
+  const std::uint32_t context = predicate != none<PredicateId> ? raw(predicate) * 2 : raw(module()) * 2 + 1;
+  return pair_key(raw(variant), context * 2 + raw(mode));
 }
 
 TableId Engine::find_or_start(Term goal, PredicateId predicate, Mode mode) {
@@ -17,7 +18,7 @@ TableId Engine::find_or_start(Term goal, PredicateId predicate, Mode mode) {
   const Term variant = is_ground(goal) ? goal : bindings.canonical(goal, variables_);
   // A table is out of date once the clauses have changed, except to the call that has been waiting for it.
   const auto current = [&](Mode wanted) {
-    const auto known = table_ids_.find(table_key(variant, predicate, wanted));
+    const auto known = table_ids_.find(table_key(variant, predicate, wanted, current_scope()));
     if (known == table_ids_.end()) return none<TableId>;
     const Table& found = table(known->second);
     const bool awaited = known->second == just_finished_ && !found.circular;
@@ -55,10 +56,11 @@ void Engine::start(Term goal, PredicateId predicate, Mode mode) {
                      .variables = static_cast<std::uint32_t>(variables_.size()),
                      .position = position,
                      .epoch = epoch_,
+                     .scope = current_scope(),
                      .module = module(),
                      .mode = mode,
                      .guarded = guarded});
-  table_ids_[table_key(goal, predicate, mode)] = id;
+  table_ids_[table_key(goal, predicate, mode, current_scope())] = id;
   unfinished_.push_back({id, position, running_, static_cast<std::uint32_t>(woken_.size())});
   running_ = position;
   if (guarded && mode == Mode::answers) add_asserted(id);

@@ -49,7 +49,7 @@ ground::AtomId Emitter::atom_for(NodeId id) {
   auto label = node.type == Node::Type::forcible ? ground::Label{raw(node.term)} : none<ground::Label>;
   if (node.type == Node::Type::answer && !engine_.clauses_have_changed()) {
     const Table& table = engine_.table(TableId{node.owner});
-    if (table.predicate != none<PredicateId> && !table.mode_dependent) {
+    if (table.predicate != none<PredicateId> && !table.mode_dependent && table.scope == nil) {
       const Term atom = instance(engine_.store, table, node.term);
       const auto next = static_cast<ground::AtomId>(result_.program.atoms.size());
       if (const auto [entry, is_new] = shared_.try_emplace(pair_key(raw(table.predicate), raw(atom)), next); !is_new)

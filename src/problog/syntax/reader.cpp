@@ -224,10 +224,7 @@ void Reader::close() {
   for (std::size_t i = bracket.operands; i < operands_.size(); ++i) items_.push_back(operands_[i].term);
   operands_.resize(bracket.operands);
   Term term = items_.back();
-  if (bracket.type == Bracket::Type::arguments)
-    term = bracket.name == "-"_atom && items_.size() == 1 && store_.is_number(term)
-               ? negate(store_, term)
-               : store_.compound(bracket.name, items_);
+  if (bracket.type == Bracket::Type::arguments) term = store_.compound(bracket.name, items_);
   if (bracket.type == Bracket::Type::list) term = store_.list(items_);
   if (bracket.type == Bracket::Type::list_tail) term = store_.list(std::span(items_).first(items_.size() - 1), term);
   advance();
