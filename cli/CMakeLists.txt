@@ -10,7 +10,7 @@ propter_compile_options(propter_cli)
 # Optimising CLI11 takes many seconds and saves microseconds.
 set_source_files_properties(options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Og)
 
-add_executable(propter EXCLUDE_FROM_ALL main.cpp)
+add_executable(propter main.cpp)
 target_link_libraries(propter PRIVATE propter_cli)
 # The program starts sooner, and can load an ONNX Runtime that needs a newer C++ library than the system's.
 target_link_options(propter PRIVATE -static-libstdc++ -static-libgcc)

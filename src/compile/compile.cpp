@@ -40,8 +40,9 @@ void explain_width(Error& error, const ground::Program& program, std::span<const
   error.help = "for an estimate with 95% intervals, add --samples 100000";
 }
 
-std::vector<NodeId> solve(const ground::Program& program, const Goal& goal, Terms& terms, Budget& budget,
-                          Method method) {
+/// Empty if it would take more than `most`.
+std::vector<NodeId> solve(const ground::Program& program, const Goal& goal, Terms& terms, Budget& budget, Method method,
+                          Work most = unknown_work) {
   budget.enter("compiling");
   Workspace workspace{terms, budget};
   try {
@@ -56,8 +57,8 @@ std::vector<NodeId> solve(const ground::Program& program, const Goal& goal, Term
     Problem problem = simplify({lowered ? *lowered : program, inputs, goal.conditions, goal.queries}, terms, budget);
     budget.count("rules compiled", static_cast<double>(problem.program.rules.size()));
     const std::unique_ptr<Solver> race = make_race(std::move(problem), method, workspace);
-    while (!race->advance(unknown_work)) {
-    }
+    while (!race->advance(most - race->spent))
+      if (race->spent + race->next_step() >= most) return {};
     return std::move(race->answers);
   } catch (Error& error) {
     if (error.kind == "Timeout" || error.kind == "MemoryLimit") explain_width(error, program, workspace.widest);
@@ -72,6 +73,14 @@ circuit::Circuit build_circuit(const ground::Program& program, const Goal& goal,
   circuit::Circuit circuit = terms.extract(solve(program, goal, terms, budget, method));
   budget.count("circuit products", static_cast<double>(circuit.sums.items().size()));
   return circuit;
+}
+
+std::optional<circuit::Circuit> try_circuit(const ground::Program& program, const Goal& goal, double work,
+                                            Budget& budget) {
+  Terms terms = Terms::recording(program.weights.items().size());
+  const std::vector<NodeId> outputs = solve(program, goal, terms, budget, Method::automatic, work);
+  if (outputs.empty()) return std::nullopt;
+  return terms.extract(outputs);
 }
 
 std::vector<Scaled> weigh(const ground::Program& program, const Goal& goal, Budget& budget, Method method) {

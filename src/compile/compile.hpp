@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/budget.hpp"
@@ -25,6 +26,10 @@ enum class Method : std::uint8_t { automatic, tree, forward, diagrams, branching
 /// Throws a `NegativeCycle` diagnostic if an atom of the goal is undefined in some world.
 [[nodiscard]] circuit::Circuit build_circuit(const ground::Program& program, const Goal& goal, Budget& budget,
                                              Method method = Method::automatic);
+
+/// The same, or nothing once it has taken `work`, in units of about 10 ns that do not depend on the machine.
+[[nodiscard]] std::optional<circuit::Circuit> try_circuit(const ground::Program& program, const Goal& goal, double work,
+                                                          Budget& budget);
 
 /// The outputs of that circuit under the program's own weights, without the cost of keeping it.
 [[nodiscard]] std::vector<Scaled> weigh(const ground::Program& program, const Goal& goal, Budget& budget,
