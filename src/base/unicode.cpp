@@ -3,6 +3,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 
 namespace propter {
 namespace {
@@ -13,6 +15,13 @@ utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& code) {
 }
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
+/// Whether eight bytes are all from 1 to 127.
+bool is_ascii_word(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+}
 
 CharacterClass classify(utf8proc_int32_t code) {
   if ((code >= '\t' && code <= '\r') || code == 0x200B || code == 0xFEFF) return CharacterClass::space;
@@ -36,6 +45,10 @@ Character first_character(std::string_view text) {
 
 std::size_t find_invalid_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
+    if (at + 8 <= text.size() && is_ascii_word(&text[at])) {
+      at += 8;
+      continue;
+    }
     if (static_cast<signed char>(text[at]) > 0) {
       ++at;
       continue;

@@ -83,9 +83,6 @@ class Reader::Input {
   }
 
   void require_utf8(std::string_view text) {
-    unsigned char unusual = 0;
-    for (const char byte : text) unusual |= static_cast<unsigned char>(byte | (byte - 1));
-    if (unusual < 0x80U) return;
     const std::size_t bad = find_invalid_utf8(text);
     if (bad == std::string_view::npos) return;
     line += std::ranges::count(text.substr(0, bad), '\n');

@@ -69,6 +69,16 @@ bool predicts_exactly(const ScoredRows& rows) {
   return true;
 }
 
+/// Such a category is often a typing error, and nothing can be learnt about it.
+void warn_of_lone_categories(const Frame& frame, const Column& column, std::vector<std::string>& warnings) {
+  if (column.categories == 0) return;
+  std::vector<std::size_t> rows(column.categories);
+  for (const double category : column.values) ++rows[static_cast<std::size_t>(category)];
+  const auto lone = std::ranges::find(column.values, 1, [&](double category) { return rows[static_cast<std::size_t>(category)]; });
+  if (lone != column.values.end())
+    warnings.push_back(formatted("row {}, column {}: no other row is in this category; is it misspelt?", frame.lines[lone - column.values.begin()], column.name));
+}
+
 /// Deals each arm's rows round in random order, so that every fold has its share of both.
 std::vector<std::uint32_t> random_folds(std::span<const double> treatment, const Design& design) {
   std::array<std::vector<std::uint32_t>, 2> arms;
@@ -190,6 +200,7 @@ Effects estimate_effects(const Frame& frame, const Design& design, std::optional
       apply_estimators(std::move(rows), std::holds_alternative<double>(design.propensity) ? 0 : design.clip);
   if (!predicted && design.covariates.empty()) effects.plug_in.reset();
   if (exact) effects.warnings.emplace_back("every outcome is predicted exactly; were the predictions made from it?");
+  for (const std::string& name : design.covariates) warn_of_lone_categories(frame, frame[name], effects.warnings);
   if (!needs_fitting && !design.covariates.empty())
     effects.warnings.emplace_back("the covariates are not used, since both propensities and predictions are given");
   return effects;

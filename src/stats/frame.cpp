@@ -17,9 +17,11 @@ double number_in(const data::Table& block, std::size_t row, std::size_t column) 
   return block.number(row, column);
 }
 
-/// A lone F is more likely to be a category than to mean false.
-bool names_a_category(std::string_view text) {
-  return !data::parse_number(text, data::DecimalMark::point) && (text.size() == 1 || !data::parse_truth(text));
+/// Yes, TRUE and 1 are one category. A lone F or T is more likely to be an initial.
+std::optional<std::string> category_of(std::string_view text) {
+  const bool numeric = data::parse_number(text, data::DecimalMark::point).has_value();
+  if (const auto truth = data::parse_truth(text); truth && (numeric || text.size() > 1)) return *truth ? "1" : "0";
+  return numeric ? std::nullopt : std::optional(data::folded(text));
 }
 
 /// Turns blocks of rows into a frame. The first row shows which columns hold categories.
@@ -29,7 +31,7 @@ class FrameBuilder {
     for (const std::string& name : frame.header.names) frame.columns.push_back({name});
     for (const WantedColumn& column : wanted) {
       const std::string_view first = first_block.text(0, column.index);
-      if (column.kind == ColumnKind::number_or_category && !data::is_missing(first) && names_a_category(first)) {
+      if (column.kind == ColumnKind::number_or_category && !data::is_missing(first) && !data::parse_number(first, data::DecimalMark::point)) {
         categorical_.push_back({column.index, {}});
       } else {
         numeric_.push_back(column);
@@ -76,11 +78,12 @@ class FrameBuilder {
     const auto [entry, fresh] = categories.by_spelling.try_emplace(std::string(text));
     if (fresh) {
       if (data::is_missing(text)) std::ignore = block.number(row, categories.column);
-      if (data::parse_number(text, block.header().decimal_mark))
+      const auto category = category_of(text);
+      if (!category)
         throw block.error(row, categories.column,
                           formatted("{} is a number, but row {} holds text", text, frame.lines.front()),
                           "a column holds either numbers or the names of categories");
-      entry->second = categories.by_folded_name.try_emplace(data::folded(text), column.categories).first->second;
+      entry->second = categories.by_folded_name.try_emplace(*category, column.categories).first->second;
       column.categories = categories.by_folded_name.size();
     }
     column.values.push_back(static_cast<double>(entry->second));

@@ -104,6 +104,11 @@ class Estimate(Refusing):
         named, spelt_out = (answer("estimate", trial, *TRIAL[:4], "--covariates", names) for names in ("kind", "m,x"))
         self.assertAlmostEqual(named["aipw"]["ate"]["estimate"], spelt_out["aipw"]["ate"]["estimate"])
 
+    def test_a_misspelt_category_is_pointed_out(self):
+        trial = self.file("typed.csv", "a,y,sky\n" + "0,1,dry\n1,0,Dry\n0,2,wet\n1,3,wet\n" * 5 + "1,1,dry.\n")
+        run = propter("estimate", trial, "--treatment", "a", "--outcome", "y", "--covariates", "sky")
+        self.assertIn("row 22, column sky: no other row is in this category", run.stderr)
+
     def test_bad_rows_are_named(self):
         for row, message in [
             ("1,,0.5", "row 3, column y: the value is missing"),
