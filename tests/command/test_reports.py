@@ -83,8 +83,8 @@ class Graph(unittest.TestCase):
 
     def test_marks_and_edges(self):
         text = "0.3::a. b :- \\+a. 0.5::c :- b. d :- c."
-        nodes, edges = self.drawn("-e", "c", "-i", "b=false", "-q", "d", text=text)
-        expected = {"a": ["0.3"], "b": ["forced false, split"], "c": ["0.5", "observed true, split"], "d": ["asked"]}
+        nodes, edges = self.drawn("-e", "c", "-i", "b=true", "-q", "d", text=text)
+        expected = {"a": ["0.3"], "b": ["forced true, split"], "c": ["0.5", "observed true, split"], "d": ["asked"]}
         self.assertEqual(nodes, expected)
         self.assertEqual(edges, {("a", "b", "dashed", "tee"), ("b", "c", "solid", "normal"), ("c", "d", "solid", "normal")})
 

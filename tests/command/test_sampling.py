@@ -40,7 +40,7 @@ class Estimates(unittest.TestCase):
 
     def test_an_infinite_grounding(self):
         text = "0.5::stop(_). from(N, N) :- stop(N). from(N, K) :- \\+stop(N), M is N + 1, from(M, K)."
-        text += "even :- from(0, K), 0 is K mod 2. query(even)."
+        text += " even :- from(0, K), 0 is K mod 2. query(even)."
         self.assert_estimates({"even": 2 / 3}, text=text)
 
     def test_continuous_values(self):
