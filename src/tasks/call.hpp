@@ -26,6 +26,7 @@ struct Scope {
   bool decisions = false;       ///< allow decisions, and ground the utilities
   bool learning = false;        ///< allow `t(_)`, and list the learnt clauses
   std::size_t max_steps = 0;    ///< as in `ground::Request`
+  std::size_t creation_depth = 0;  ///< the same
 };
 
 }  // namespace tasks

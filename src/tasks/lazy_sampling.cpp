@@ -45,17 +45,6 @@ void view_sorted(const std::vector<problog::SampledAtom>& atoms, std::vector<Sam
 
 }  // namespace
 
-std::optional<Problem> pose_if_finite(Call& call, const Question& question) {
-  if (call.program.language != Language::problog) return pose(call, question);
-  if (problog::needs_sampler(*ProblogProgram::of(call, "sampling").clauses)) return std::nullopt;
-  try {
-    return pose(call, question, {.max_steps = patience_in_steps});
-  } catch (const Diagnostic& obstacle) {
-    if (obstacle.kind != "EndlessGrounding") throw;
-    return std::nullopt;
-  }
-}
-
 Answer estimate_lazily(Call& call, const Question& question, const Sampling& sampling) {
   std::map<std::string, std::uint64_t> holding;
   const LazyCount count = draw_lazily(call, question, sampling, false, [&](const problog::SampledWorld& world) {

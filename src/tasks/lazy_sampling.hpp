@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "propter/sample.hpp"
 #include "tasks/problem.hpp"
@@ -11,9 +10,6 @@ namespace propter::tasks {
 
 /// A grounding that takes more steps counts as endless. If it is only huge, it is sampled rightly but slowly.
 inline constexpr std::size_t patience_in_steps = 2'000'000;
-
-/// Nothing for such a program.
-[[nodiscard]] std::optional<Problem> pose_if_finite(Call& call, const Question& question);
 
 [[nodiscard]] Answer estimate_lazily(Call& call, const Question& question, const Sampling& sampling);
 void sample_lazily(Call& call, const Question& question, const Sampling& sampling, bool with_choices,

@@ -5,13 +5,28 @@
 
 #include "sample/sample.hpp"
 #include "tasks/attempt.hpp"
+#include "tasks/creation_depth.hpp"
 #include "tasks/lazy_sampling.hpp"
+#include "tasks/problog_program.hpp"
+#include "problog/sampler.hpp"
 
 namespace propter {
 namespace {
 
-sample::Request request_for(const tasks::Problem& problem, const Sampling& sampling, Budget& budget) {
+/// Nothing for a ProbLog program that must be run one world at a time.
+std::optional<tasks::Problem> pose_for_sampling(tasks::Call& call, const Question& question, const Sampling& sampling) {
   if (sampling.samples == 0) throw Error(Failure::usage, "UsageError", "the number of samples must be at least 1");
+  const bool is_problog = call.program.language == Language::problog;
+  if (is_problog && problog::needs_sampler(*tasks::ProblogProgram::of(call, "sampling").clauses)) return std::nullopt;
+  try {
+    return tasks::pose(call, question, {.max_steps = tasks::patience_in_steps});
+  } catch (const Diagnostic& obstacle) {
+    if (obstacle.kind != "EndlessGrounding") throw;
+  }
+  return is_problog ? std::nullopt : std::optional(tasks::pose_deep_enough(call, question, sampling));
+}
+
+sample::Request request_for(const tasks::Problem& problem, const Sampling& sampling, Budget& budget) {
   const auto compile_conditions = [&] {
     std::optional<circuit::Circuit> circuit;
     tasks::finishes_within(2, budget, [&](Budget& share) {
@@ -71,7 +86,7 @@ void list_worlds(const tasks::Problem& problem, const Sampling& sampling, Budget
 std::vector<Answer> prob_by_sampling(const Program& program, const Question& question, const Sampling& sampling,
                                      const Limits& limits) {
   return tasks::run(program, limits, [&](tasks::Call& call) {
-    std::optional<tasks::Problem> problem = tasks::pose_if_finite(call, question);
+    std::optional<tasks::Problem> problem = pose_for_sampling(call, question, sampling);
     return problem ? estimate_alternatives(*problem, sampling, call.budget)
                    : std::vector{tasks::estimate_lazily(call, question, sampling)};
   });
@@ -80,7 +95,7 @@ std::vector<Answer> prob_by_sampling(const Program& program, const Question& que
 void sample_worlds(const Program& program, const Question& question, const Sampling& sampling, bool with_choices,
                    const std::function<void(const Sample&)>& visit, const Limits& limits) {
   tasks::run(program, limits, [&](tasks::Call& call) {
-    const auto problem = with_choices ? std::nullopt : tasks::pose_if_finite(call, question);
+    const auto problem = with_choices ? std::nullopt : pose_for_sampling(call, question, sampling);
     problem ? list_worlds(*problem, sampling, call.budget, visit)
             : tasks::sample_lazily(call, question, sampling, with_choices, visit);
   });

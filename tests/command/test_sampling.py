@@ -50,6 +50,20 @@ class Estimates(unittest.TestCase):
         text = "vocabulary V { a, b: () -> Bool } theory T:V { causal { 0.3:: a(). (0.5:: b()) <- a(). } }"
         self.assert_estimates({"a()": 0.15 / 0.85}, "--language", "foc", "-q", "a()", "-e", "b()=false", text=text)
 
+    def test_endless_creation(self):
+        text = """vocabulary V { type Link  odd, even: Link -> Bool  lit, three: () -> Bool  after: Link * Link -> Bool }
+            theory T:V { causal {
+                0.5:: lit().
+                (New x in Link: odd(x)) <- lit().
+                All x [odd(x)]: CHANCE:: (New y in Link: even(y) And after(x, y)).
+                All x [even(x)]: CHANCE:: (New y in Link: odd(y) And after(x, y)).
+                three() <- ?x, y in Link: even(x) & after(x, y).
+            } }
+            structure S:V { Link := {}. }"""
+        asked = ["--language", "foc", "-q", "three()"]
+        self.assert_estimates({"three()": 0.125}, *asked, text=text.replace("CHANCE", "0.5"))
+        self.assert_estimates({"three()": 0.25}, *asked, "-e", "lit()=false", "-i", "lit()", text=text.replace("CHANCE", "0.5"))
+
     def test_no_number_without_samples(self):
         run = propter("--samples", "100", "-e", "c", "-e", "a=false", text=COINS)
         self.assertEqual((run.returncode, run.stdout), (1, ""))
