@@ -20,7 +20,7 @@ propter_tests(circuit USES circuit)
 
 propter_tests(compile USES compile)
 
-propter_tests(sample USES sample)
+propter_tests(sample USES sample compile)
 
 propter_tests(neural USES neural)
 

@@ -62,7 +62,12 @@ void stream(const Gates& gates, const Plan& plan, const Request& request, Purpos
   }
 }
 
-/// Plain rejection is so much cheaper per world, and so safe, that it wins down to about one world in 256.
+/// Rejection is cheap per world and cannot go wrong, so it may take a few seconds.
+double affordable_draws_per_sample(const Gates& gates, const Request& request) {
+  constexpr double affordable_gate_values = 5e10;
+  return std::clamp(affordable_gate_values / static_cast<double>(request.samples) / gates.gates.size(), 64.0, 1024.0);
+}
+
 Plan choose_plan(const Gates& gates, const Request& request, Budget& budget) {
   Plan plain = plain_plan(gates);
   if (gates.conditions.empty() || request.method == Method::rejection) return plain;
@@ -73,7 +78,7 @@ Plan choose_plan(const Gates& gates, const Request& request, Budget& budget) {
     stream(gates, plain, request, Purpose::pilot, budget, [&](const Draw& draw) {
       accepted += draw.accepted.count();
       drawn += Lanes::size;
-      return accepted < enough && drawn < 256 * enough;
+      return accepted < enough && drawn < enough * affordable_draws_per_sample(gates, request);
     });
     if (accepted >= enough) return plain;
     if (auto circuit = request.compile_conditions ? request.compile_conditions() : std::nullopt) {

@@ -15,8 +15,10 @@ namespace {
 void refuse_late_evidence(const ground::Grounding& grounding, const std::string& force) {
   const ground::Question& question = grounding.question;
   if (question.queries.size() != 1)
-    throw Error(Failure::usage, "UsageError", formatted("the outcome must be one query, not {}", question.queries.size()));
-  if (!question.after.empty()) throw stats::leak_error(formatted("{} is a condition after the treatment", question.after[0].name));
+    throw Error(Failure::usage, "UsageError",
+                formatted("the outcome must be one query, not {}", question.queries.size()));
+  if (!question.after.empty())
+    throw stats::leak_error(formatted("{} is a condition after the treatment", question.after[0].name));
   std::vector<ground::AtomId> late{question.queries[0].literal.atom()};
   for (const ground::Variable& variable : question.interventions)
     if (variable.values.size() > 1)
@@ -25,7 +27,8 @@ void refuse_late_evidence(const ground::Grounding& grounding, const std::string&
   const ground::AtomSet follows = ground::reachable(ground::reversed(ground::dependencies(grounding.program)), late);
   const auto require_early = [&](ground::Literal literal, const std::string& name) {
     if (follows[literal.atom()])
-      throw stats::leak_error(formatted("the evidence {} is not settled before {} and {}", name, force, question.queries[0].name));
+      throw stats::leak_error(
+          formatted("the evidence {} is not settled before {} and {}", name, force, question.queries[0].name));
   };
   for (const ground::NamedLiteral& seen : question.evidence) require_early(seen.literal, seen.name);
   for (const ground::Variable& variable : question.observable)
@@ -33,13 +36,21 @@ void refuse_late_evidence(const ground::Grounding& grounding, const std::string&
       for (const ground::Literal literal : value.literals) require_early(literal, variable.name);
 }
 
-Model::Data compile_both_arms(Call& call, const Predictor& predictor, const data::Header& header) {
+Model::Data compile_both_arms(Call& call, const Predictor& predictor, const data::Header& all,
+                              const data::Header& shown) {
   Question question = predictor.question;
   question.file_queries = question.queries.empty();
   question.interventions.push_back(predictor.force + "=*");
-  refuse_late_evidence(ground_structure(call, question, {.observable = table_settings(header).observable, .keep_all = true}),
-                       predictor.force);
-  return compile_for_table(call, question, header);
+  const Scope scope{.observable = table_settings(all).observable, .keep_all = true};
+  refuse_late_evidence(ground_structure(call, question, scope), predictor.force);
+  return compile_for_table(call, question, shown);
+}
+
+/// The treatment and the outcome often have the names of their atoms, which must not make them choices' columns.
+data::Header without_results(data::Header header, const Design& design) {
+  for (const std::size_t column : {header.require(design.treatment), header.require(design.outcome)})
+    header.names[column].clear();
+  return header;
 }
 
 std::optional<double> value_in(const data::Table& block, std::size_t row, std::size_t column) {
@@ -52,20 +63,15 @@ std::optional<double> value_in(const data::Table& block, std::size_t row, std::s
 
 ArmPredictor::ArmPredictor(Call& call, const Predictor& predictor, const Design& design, const data::Header& header)
     : budget_(call.budget),
-      header_(header),
+      header_(without_results(header, design)),
       networks_only_{.networks = predictor.question.networks},
-      rows_(compile_both_arms(call, predictor, header), networks_only_, header, call.budget),
+      rows_(compile_both_arms(call, predictor, header, header_), networks_only_, header_, call.budget),
       outcome_column_(header.require(design.outcome)) {
   if (rows_.sweep().size() != 2)
     throw Error(Failure::usage, "UsageError",
                 formatted("the treatment {} must have two values, and be forced by nothing else", predictor.force));
-  for (std::size_t column = 0; column < header.names.size(); ++column) {
-    if (std::ranges::count(rows_.other_columns(), column) > 0) continue;
-    const bool is_treatment = column == header.require(design.treatment);
-    if (column == outcome_column_ || (is_treatment && std::ranges::count(rows_.probability_columns(), column) == 0))
-      throw stats::leak_error(formatted("the program would read the column {}", header.names[column]));
-    if (!is_treatment) inputs_.push_back({column});
-  }
+  for (std::size_t column = 0; column < header.names.size(); ++column)
+    if (std::ranges::count(rows_.other_columns(), column) == 0) inputs_.push_back({column});
 }
 
 void ArmPredictor::predict(const data::Table& block) {
@@ -75,11 +81,13 @@ void ArmPredictor::predict(const data::Table& block) {
   // An atom is treated when it is true; a variable of two values, when it has its second.
   const std::size_t treated = rows_.compiled().settings[rows_.sweep().settings()[0]].values[0] == "true" ? 0 : 1;
   for (std::size_t row = 0; row < block.rows(); ++row) {
-    if (evidence[2 * row].is_zero()) throw block.row_error(row, "the program says that this row's evidence is impossible");
+    if (evidence[2 * row].is_zero())
+      throw block.row_error(row, "the program says that this row's evidence is impossible");
     predicted_[1].push_back(answers[2 * row + treated]);
     predicted_[0].push_back(answers[2 * row + 1 - treated]);
     for (InputColumn& input : inputs_)
-      input.copies_outcome = input.copies_outcome && value_in(block, row, input.index) == value_in(block, row, outcome_column_);
+      input.copies_outcome =
+          input.copies_outcome && value_in(block, row, input.index) == value_in(block, row, outcome_column_);
   }
 }
 

@@ -25,7 +25,7 @@ class ArmPredictor {
   };
 
   Budget& budget_;
-  const data::Header& header_;
+  data::Header header_;  ///< as the program sees it
   Question networks_only_;
   TableRows rows_;
   std::size_t outcome_column_;

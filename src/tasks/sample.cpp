@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "problog/sampler.hpp"
 #include "sample/sample.hpp"
-#include "tasks/attempt.hpp"
 #include "tasks/creation_depth.hpp"
 #include "tasks/lazy_sampling.hpp"
 #include "tasks/problog_program.hpp"
-#include "problog/sampler.hpp"
 
 namespace propter {
 namespace {
@@ -28,10 +27,9 @@ std::optional<tasks::Problem> pose_for_sampling(tasks::Call& call, const Questio
 
 sample::Request request_for(const tasks::Problem& problem, const Sampling& sampling, Budget& budget) {
   const auto compile_conditions = [&] {
-    std::optional<circuit::Circuit> circuit;
-    tasks::finishes_within(2, budget, [&](Budget& share) {
-      circuit = compile::build_circuit(problem.worlds.program, {problem.goal.conditions, {}}, share);
-    });
+    constexpr double about_a_second = 1e8;
+    auto circuit = compile::try_circuit(problem.worlds.program, {problem.goal.conditions, {}}, about_a_second, budget);
+    budget.enter("sampling");
     return circuit;
   };
   budget.enter("sampling");

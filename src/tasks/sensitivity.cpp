@@ -32,7 +32,8 @@ class ChoiceReach {
     const ground::AtomSet reached = ground::reachable(graph_, roots);
     ChoiceSet choices(program_.choices.size());
     for (const ground::AtomId atom : program_.atoms.ids())
-      if (reached[atom] && program_.atoms[atom].kind == ground::AtomKind::outcome) choices[program_.choice_of(atom)] = true;
+      if (reached[atom] && program_.atoms[atom].kind == ground::AtomKind::outcome)
+        choices[program_.choice_of(atom)] = true;
     return choices;
   }
 
@@ -41,7 +42,8 @@ class ChoiceReach {
   ground::AtomGraph graph_;
 };
 
-ChoiceErrors errors_of_choices(const tasks::Call& call, const tasks::Problem& problem, std::span<const std::string> names,
+ChoiceErrors errors_of_choices(const tasks::Call& call, const tasks::Problem& problem,
+                               std::span<const std::string> names,
                                const std::vector<std::pair<std::string, double>>& errors) {
   const ground::Program& program = problem.worlds.program;
   const std::vector<std::string> networks = call.program.networks();
@@ -53,12 +55,14 @@ ChoiceErrors errors_of_choices(const tasks::Call& call, const tasks::Problem& pr
     for (const ground::NeuralCall& use : problem.neural_calls)
       if (use.network == name) result[use.choice] = error;
     for (const ground::ChoiceId choice : program.choices.ids()) {
-      if (std::ranges::count(names.subspan(program.weights.offset(choice), program.outcome_count(choice)), name) == 0) continue;
+      if (std::ranges::count(names.subspan(program.weights.offset(choice), program.outcome_count(choice)), name) == 0)
+        continue;
       result[choice] = error;
       known = true;
     }
     if (!known || name.empty())
-      throw Error(Failure::input, "UnknownNetwork", formatted("{} is neither a network nor a choice of this question", name));
+      throw Error(Failure::input, "UnknownNetwork",
+                  formatted("{} is neither a network nor a choice of this question", name));
   }
   return result;
 }
@@ -73,14 +77,24 @@ struct Derivatives {
     budget.reserve(3 * directions * circuit.input_count * sizeof(double));
     gradients.resize(directions);
     const std::vector<std::uint32_t> sizes = circuit::choice_sizes(program.weights);
-    circuit::Batch batch{.rows = 1, .answers = answers, .evidence = {&evidence, 1}, .directions = directions, .choice_sizes = sizes};
+    circuit::Batch batch{
+        .rows = 1, .answers = answers, .evidence = {&evidence, 1}, .directions = directions, .choice_sizes = sizes};
     batch.load = [&](std::size_t, circuit::Strided<double> weights) {
       for (std::size_t i = 0; i < circuit.input_count; ++i) weights[i] = program.weights.items()[i];
     };
-    batch.seed = [&](std::size_t, std::size_t direction, std::span<double> upstream) { upstream[(direction + 1) % directions] = 1; };
-    batch.store = [&](const circuit::Gradient& found) { gradients[found.direction].assign(found.values.begin(), found.values.end()); };
+    batch.seed = [&](std::size_t, std::size_t direction, std::span<double> upstream) {
+      upstream[(direction + 1) % directions] = 1;
+    };
+    batch.store = [&](const circuit::Gradient& found) {
+      gradients[found.direction].assign(found.values.begin(), found.values.end());
+    };
     circuit::evaluate(circuit, batch, budget);
     if (evidence.is_zero()) throw tasks::impossible_evidence(problem.worlds, budget);
+    // A gradient is a difference of two terms of about this size. What rounding leaves of equal terms is no slope.
+    for (std::size_t query = 0; query < answers.size(); ++query)
+      for (std::size_t input = 0; input < circuit.input_count; ++input)
+        if (std::abs(gradients[query][input]) <= 4e-15 * answers[query] * (1 + std::abs(gradients.back()[input])))
+          gradients[query][input] = 0;
   }
 
   std::vector<double> answers;
@@ -103,7 +117,9 @@ class Analysis {
     Sensitivity result{{}, {}, evidence.value(), evidence.log(), (Scaled(1) / evidence).value()};
     for_each_head([&](ground::ChoiceId choice, std::uint32_t input) {
       const bool cut = before[choice] && !after[choice];
-      const Influence influence = !cut ? Influence::kept : behind_evidence[choice] ? Influence::evidence_only : Influence::removed;
+      const Influence influence = !cut                      ? Influence::kept
+                                  : behind_evidence[choice] ? Influence::evidence_only
+                                                            : Influence::removed;
       result.choices.push_back({std::move(names[input]), program_.weights.items()[input], influence});
     });
     return result;
@@ -114,11 +130,12 @@ class Analysis {
     const std::vector<double>& gradient = derivatives_.gradients[query];
     for_each_head([&](ground::ChoiceId choice, std::uint32_t input) {
       const bool is_fact = program_.choices[choice].has_rest && program_.outcome_count(choice) == 2;
-      result.gradients.push_back(gradient[input] - (is_fact ? gradient[input + 1] : 0) + 0.0);  // never -0
+      result.gradients.push_back(gradient[input] - (is_fact ? gradient[input + 1] : 0));
     });
     result.ranking.resize(result.gradients.size());
     std::iota(result.ranking.begin(), result.ranking.end(), 0);
-    std::ranges::stable_sort(result.ranking, std::greater(), [&](std::uint32_t i) { return std::abs(result.gradients[i]); });
+    std::ranges::stable_sort(result.ranking, std::greater(),
+                             [&](std::uint32_t i) { return std::abs(result.gradients[i]); });
     return result;
   }
 

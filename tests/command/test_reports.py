@@ -13,7 +13,7 @@ WHAT_IF = ["examples/treatment.pl", "-e", "treated", "-e", "recovers", "-i", "tr
 HOSTILE = """'</script></svg><img src="//x" onerror=f()> &amp; \\\\N'"""
 TRIAL = ["examples/data/trial.csv", "--treatment", "hov", "--outcome", "delayed", "--covariates", "flow,weather"]
 COMMANDS = {
-    "prob": (["prob", *WHAT_IF], ["0.3846", "observed true, forced false, split"]),
+    "prob": (["prob", *WHAT_IF], ["0.3846", "observed true, forced false", "asked, observed true, split"]),
     "samples": (["prob", *WHAT_IF, "--samples", "1000"], ["95% interval", "1000 samples"]),
     "sensitivity": (["sensitivity", *WHAT_IF], ["derivative", "responds", "Causal graph"]),
     "why": (["why", "examples/treatment.pl", "-q", "recovers"], ["necessity", "hardy", "Causal graph"]),

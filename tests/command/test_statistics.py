@@ -93,8 +93,8 @@ class Estimate(Refusing):
             trial = self.trial(**{f"evidence:{atom}": lambda row: 1})
             self.assert_refused(f"the evidence {atom} is not settled", "estimate", trial, *TRIAL, *self.from_program())
         self.assert_refused("leak", "estimate", self.trial(), *TRIAL, *self.from_program(), "-e", "horns")
-        disguised = self.trial(rain=lambda row: row["delayed"])
-        self.assert_refused("column rain is a copy", "estimate", disguised, *TRIAL, *self.from_program())
+        disguised = self.trial(**{"evidence:rain": lambda row: row["delayed"]})
+        self.assert_refused("column evidence:rain is a copy", "estimate", disguised, *TRIAL, *self.from_program())
 
     def test_categories_are_their_indicator_columns(self):
         def kind(row):

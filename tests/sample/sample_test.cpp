@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "compile/compile.hpp"
 #include "ground/random_program.hpp"
 
 namespace propter::sample {
@@ -22,12 +23,17 @@ struct Problem {
   [[nodiscard]] Estimates sampled(std::uint64_t samples, std::uint64_t seed, Method method = Method::automatic,
                                   unsigned threads = 1) const {
     Budget budget({.threads = threads});
-    return estimate(program, {conditions, queries, samples, seed, method}, budget);
+    const auto compile_conditions = [&]() -> std::optional<circuit::Circuit> {
+      if (!may_compile) return std::nullopt;
+      return compile::build_circuit(program, {conditions, {}}, budget);
+    };
+    return estimate(program, {conditions, queries, samples, seed, method, compile_conditions}, budget);
   }
 
   ground::Program program;
   std::vector<Literal> conditions;
   std::vector<Literal> queries;
+  bool may_compile = false;
 };
 
 /// Gives chances to all that a random program leaves open. With `rare`, many are tiny or nearly 1.
@@ -98,14 +104,16 @@ struct Score {
 Score against_enumeration(Method method, bool rare) {
   Score score;
   for (unsigned seed = 0; seed < seed_count(400); ++seed) {
-    const Problem problem = random_problem(seed, rare);
+    Problem problem = random_problem(seed, rare);
+    problem.may_compile = true;
     const Exact exact = enumerated(problem);
     if (exact.undefined || exact.evidence == 0) continue;
     try {
       const Estimates found = problem.sampled(2000, seed, method);
       ++score.answered;
       bool right = std::abs(found.evidence.value() / exact.evidence - 1) < 0.15;
-      for (std::size_t i = 0; i < exact.joint.size(); ++i) right = right && is_near(found.queries.at(i), exact.joint[i] / exact.evidence);
+      for (std::size_t i = 0; i < exact.joint.size(); ++i)
+        right = right && is_near(found.queries.at(i), exact.joint[i] / exact.evidence);
       if (!right) score.wrong.push_back(seed);
     } catch (const Diagnostic& refusal) {
       EXPECT_EQ(refusal.kind, "TooFewSamples");
@@ -122,6 +130,12 @@ TEST(Sample, AgreesWithEnumerationOnRandomPrograms) {
     EXPECT_EQ(score.wrong, std::vector<unsigned>());
     EXPECT_LT(score.refused * 100, score.answered);
   }
+}
+
+TEST(Sample, RareEvidenceIsMetExactlyThroughItsCircuit) {
+  const Score score = against_enumeration(Method::automatic, true);
+  EXPECT_EQ(score.wrong, std::vector<unsigned>());
+  EXPECT_EQ(score.refused, 0);
 }
 
 // Weighting can overlook an explanation that takes several rare events at once. That is why it comes last.
@@ -178,6 +192,9 @@ std::vector<Case> known_cases() {
     p.conditions = {p.program.add_threshold(heads, 19)};
     p.queries = {heads[0].literal};
   });
+  cases.push_back(cases[4]);
+  cases.back().name = "a shared rare cause, through its circuit";
+  cases.back().problem.may_compile = true;
   return cases;
 }
 
