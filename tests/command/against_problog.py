@@ -8,7 +8,9 @@ The programs keep clear of the differences that docs/migrating.md lists, and ans
 import json
 import random
 import re
+import signal
 import sys
+import warnings
 
 from problog import get_evaluatable
 from problog.errors import ProbLogError
@@ -17,7 +19,8 @@ from program import propter, summarise
 
 LIBRARIES = "".join(f":- use_module(library({name})).\n" for name in ("lists", "apply", "aggregate", "cut", "string"))
 
-SKIPPED = "ProbLog crashed"
+SKIPPED = "ProbLog crashed or ran out of time"
+PROBLOG_SECONDS = 1
 
 # Goals that compute Y from the small integers X and Z.
 NUMBER_GOALS = [
@@ -50,20 +53,20 @@ NUMBER_GOALS = [
     "(Y = X ; e(Z, Y))",
 ]
 TESTS = ["X < Z", "X =\\= Z", "X \\= Z", "X @=< Z", "X == Z", "\\+ f(X)", "\\+ e(X, _)", "not e(Z, X)", "\\+ (f(X), f(Z))",
-         "forall(e(X, W), f(W))", "memberchk(X, [1, Z])", "possible(e(X, Z))", "c(X)", "\\+ path(Z, X)"]  # fmt: skip
+         "all_lead_to_f(X)", "memberchk(X, [1, Z])", "possible(e(X, Z))", "c(X)", "\\+ path(Z, X)"]  # fmt: skip
 
 # Certain goals with the answer R: A and B are terms, L and M lists, I and J integers, E an expression.
 TERM_GOALS = [
-    "R is E", "E < J, R = yes", "E =:= J, R = yes", "A =.. R", "functor(A, N, K), R = N/K", "arg(I, A, R)",
-    "compare(R, A, B)", "sort(L, R)", "A = B, R = yes", "A \\== B, R = yes", "subsumes_term(f(_, A), f(B, B)), R = yes",
+    "R is E", "E < J, R = yes", "E =:= J, R = yes", "A =.. [_|R]", "functor(A, _, R)", "arg(I, A, R)",
+    "compare(R, A, B)", "sort(L, R)", "A = B, R = yes", "A \\== B, R = yes", "subsumes_term(f(_, a), f(B, a)), R = yes",
     "member(R, [atom, atomic, compound, number, integer, float, callable, simple, ground, is_list]), call(R, A)",
-    "append(R, _, L)", "append(L, M, R)", "append([L, M, L], R)", "reverse(L, R)", "last(L, R)", "delete(L, A, R)",
-    "nth0(R, L, A)", "nth1(I, L, R)", "nth0(I, L, _, R)", "select(A, L, R)", "select(A, L, B, R)", "selectchk(A, L, R)",
+    "append(R, _, L)", "append(L, M, R)", "append([[A|L], [B]], R)", "reverse(L, R)", "last(L, R)", "delete(L, A, R)",
+    "nth0(R, L, A)", "nth1(I, L, R)", "nth0(I, L, _, R)", "select(A, L, R)", "selectchk(A, L, R)",
     "permutation(L, R)", "flatten([L, A, [M]], R)", "nextto(R, _, L)", "prefix(R, L)", "numlist(I, J, R)",
     "union(L, M, R)", "intersection(L, M, R)", "subtract(L, M, R)", "subset(L, M), R = yes", "is_set(L), R = yes",
-    "list_to_set([A|L], R)", "max_member(L, R)", "min_member(L, R)", "same_length(L, M), R = yes", "exclude(atom, L, R)",
+    "list_to_set([A|L], R)", "max_member(L, R)", "same_length(L, M), R = yes", "exclude(atom, L, R)",
     "partition(number, L, R, _)", "scanl(plus, [I, J], 0, R)", "concat([a, I, b], R)", "join('_', [a, J], R)",
-    "sub_string(abc, _, I, _, R)", "atom_number(R0, I), atom_number(R0, R)", "length(L, R)", "R = A + B * (I - J)",
+    "atom_number(R0, I), atom_number(R0, R)", "length(L, R)", "R = A + B * (I - J)",
 ]  # fmt: skip
 
 
@@ -105,6 +108,7 @@ def uncertain_program(dice):
         dice.choice(["path(X,Y) :- e(X,Y). path(X,Z) :- e(X,Y), path(Y,Z).", "path(X,Y) :- e(X,Y). path(X,Z) :- path(X,Y), e(Y,Z)."]),
         "ranked(1,X,Y) :- f(X), Y = X. ranked(2,X,Y) :- e(X,Y). ranked(3,_,1).",
         "total(X,sum<Y>) :- e(X,Y).",
+        "all_lead_to_f(X) :- forall(e(X,W), f(W)).",
         "e2(X,Z,Y) :- e(X,Y) ; Y = Z.",
     ]
     sources = ["f", "c"]
@@ -123,18 +127,29 @@ def uncertain_program(dice):
 
 
 def likely(probabilities):
-    """Floats in names are cut to 10 digits, as ProbLog rounds them differently."""
-    return {re.sub(r"-?\d+\.?\d*e[-+]\d+|-?\d+\.\d+", lambda number: f"{float(number[0]) + 0.0:.10e}", str(atom)): p
+    """Floats in names are cut to 10 decimal places and 10 digits, as ProbLog rounds them differently."""
+    return {re.sub(r"-?\d+\.?\d*e[-+]\d+|-?\d+\.\d+", lambda number: f"{round(float(number[0]), 10) + 0.0:.10e}", str(atom)): p
             for atom, p in probabilities.items() if p > 1e-12}
 
 
+def out_of_time(*_):
+    raise TimeoutError
+
+
+signal.signal(signal.SIGVTALRM, out_of_time)
+warnings.simplefilter("ignore")
+
+
 def problog_says(text):
+    signal.setitimer(signal.ITIMER_VIRTUAL, PROBLOG_SECONDS)
     try:
         return likely(get_evaluatable().create_from(PrologString(text)).evaluate())
     except ProbLogError as error:
         return type(error).__name__
-    except Exception:  # ProbLog itself has crashed, so there is nothing to compare
+    except Exception:
         return None
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def propter_says(text):

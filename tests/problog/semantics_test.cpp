@@ -108,7 +108,7 @@ TEST(Semantics, Collecting) {
       {"one cause of two items", "0.3::a. p(1) :- a. p(2) :- a. q(L) :- findall(X,p(X),L).", "-q q(_)",
        "q([1, 2]):0.3 q([]):0.7"},
       {"counting", "0.5::p(X) :- between(1,10,X). n(N) :- findall(_,p(_),L), length(L,N).", "-q n(5)", "n(5):0.246094"},
-      {"all merges and needs one", "0.5::p(a,1). 0.5::p(a,2). q(L) :- all(X,p(X,_),L).", "-q q(_)", "q([a]):0.75"},
+      {"all has an item per solution, and needs one", "0.5::p(a,1). 0.5::p(a,2). p(a,2) :- p(a,1). q(L) :- all(X,p(X,_),L).", "-q q(_)", "q([a, a]):0.5 q([a]):0.25"},
       {"setof groups and sorts", "p(k,2). 0.5::p(k,1). p(j,3). q(K,L) :- setof(X,p(K,X),L).", "-q q(_,_)",
        "q(j,[3]):1 q(k,[1, 2]):0.5 q(k,[2]):0.5"},
       {"bagof with ^", "p(k,2). p(j,1). p(j,1). q(L) :- bagof(X,K^p(K,X),L).", "-q q(_)", "q([2, 1, 1]):1"},

@@ -168,7 +168,6 @@ bool collect(const Call& c) {
   check_result(c);
   auto items = solutions(c, c[0], c.callable(1), mode);
   if (!items) return false;
-  if (mode == Mode::answers) merge_repeats(c.engine.derivations, *items);
   return c.engine.offer(c[2], possible_lists(c, *items, allow_empty), Engine::Variables::own);
 }
 

@@ -4,13 +4,9 @@
 
 % Each distinct solution of Goal counts once, even if it repeats a value.
 aggregate(Function, Value, Group, Goal, (Group, Result)) :-
-    all(row(Group, Value, Goal), call(Goal), Rows),
-    columns(Rows, Groups, Values),
-    enum_groups(Groups, Values, Group, Members),
+    all(Group-Value, call(Goal), Pairs),
+    enum_groups(Pairs, Group, Members),
     call(Function, Members, Result).
-
-columns([], [], []).
-columns([row(Group, Value, _)|Rows], [Group|Groups], [Value|Values]) :- columns(Rows, Groups, Values).
 
 sum(List, Sum) :- sum_list(List, Sum).
 avg(List, Mean) :- sum_list(List, Sum), length(List, Count), Mean is Sum / Count.
