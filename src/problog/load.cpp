@@ -8,6 +8,7 @@
 #include "problog/library/library.hpp"
 #include "problog/problog.hpp"
 #include "problog/program/clause_builder.hpp"
+#include "problog/program/imports.hpp"
 #include "problog/program/program.hpp"
 #include "term/writer.hpp"
 
@@ -29,14 +30,14 @@ class Loader {
         builder_(store_, database_, budget) {}
 
   void load(std::span<const Span> texts) {
-    for (const Span text : texts) files_.emplace(identity(sources_.name(text)), File{});
+    for (const Span text : texts) files_.emplace(identity(sources_.name(text)), LoadedFile{});
     for (const Span text : texts) {
       if (is_network_file(sources_.name(text))) {
         read_network(program_, sources_, text, budget_);
         continue;
       }
       program_.texts.push_back(text);
-      File file;
+      LoadedFile file;
       read(text, file, ModuleId::user, Origin::given);
     }
     link();
@@ -51,20 +52,10 @@ class Loader {
 
  private:
   enum class Origin : std::uint8_t { given, file, library };
-  struct File {
-    ModuleId module = ModuleId::user;
-    Term exports = nil;
-  };
   struct Directive {
     Term goal;
     Span span;
     ModuleId module;
-  };
-  struct Import {
-    const File* file;
-    ModuleId into;
-    Term selection;
-    Span span;
   };
 
   static std::string identity(const std::string& path) {
@@ -96,7 +87,7 @@ class Loader {
     });
   }
 
-  void read(Span text, File& file, ModuleId module, Origin origin) {
+  void read(Span text, LoadedFile& file, ModuleId module, Origin origin) {
     Reader reader(store_, database_.operators, sources_, text, budget_);
     if (origin == Origin::library) reader.ignore_spelling();
     while (const auto statement = reader.next()) {
@@ -114,7 +105,7 @@ class Loader {
     }
   }
 
-  ModuleId start_module(const Directive& directive, File& file, Origin origin) {
+  ModuleId start_module(const Directive& directive, LoadedFile& file, Origin origin) {
     if (database_.modules.size() == max_modules)
       throw Diagnostic("InputTooLarge", formatted("there are more than {} modules", max_modules), directive.span);
     const Term name = store_.argument(directive.goal, 0);
@@ -134,7 +125,7 @@ class Loader {
       if (++depth_ > max_load_depth)
         throw Diagnostic("InputTooLarge", formatted("files load each other more than {} deep", max_load_depth),
                          directive.span);
-      const File& file = open(store_.argument(request, 0), directive);
+      const LoadedFile& file = open(store_.argument(request, 0), directive);
       --depth_;
       const Term selection = store_.argument(request, 1);
       imports_.push_back({&file, directive.module, selection, directive.span});
@@ -144,7 +135,7 @@ class Loader {
     }
   }
 
-  const File& open(Term what, const Directive& directive) {
+  const LoadedFile& open(Term what, const Directive& directive) {
     const bool is_library = store_.is(what, "library"_atom, 1);
     const Term name_term = is_library ? store_.argument(what, 0) : what;
     const bool is_text = store_.is_atom(name_term) || store_.kind(name_term) == Kind::string;
@@ -185,67 +176,15 @@ class Loader {
   }
 
   template <class Add>
-  const File& read_once(const std::string& key, ModuleId module, Origin origin, Add add_text) {
+  const LoadedFile& read_once(const std::string& key, ModuleId module, Origin origin, Add add_text) {
     const auto [entry, is_new] = files_.try_emplace(key);
     if (is_new) read(add_text(), entry->second, module, origin);
     return entry->second;
   }
 
-  /// The items of a list of `name/arity`.
-  [[nodiscard]] std::vector<Term> indicators(Term list, Span span) const {
-    std::vector<Term> items;
-    const bool is_list = list_items(store_, list, items) == nil;
-    const auto is_indicator = [&](Term item) {
-      if (store_.is(item, "as"_atom, 2) && store_.is_atom(store_.argument(item, 1))) item = store_.argument(item, 0);
-      return store_.is(item, "/"_atom, 2) && store_.is_atom(store_.argument(item, 0)) &&
-             is_small(store_.argument(item, 1)) &&
-             static_cast<std::uint32_t>(small_value(store_.argument(item, 1))) <= max_arity;
-    };
-    if (!is_list || !std::ranges::all_of(items, is_indicator))
-      throw Diagnostic("GroundingError", formatted("expected a list of name/arity, but found {}", shown(list)), span);
-    return items;
-  }
-
-  void import_predicate(const Import& import, Term indicator, Term new_name) {
-    if (store_.name(indicator) != "/"_atom) return;
-    const auto arity = static_cast<std::uint32_t>(small_value(store_.argument(indicator, 1)));
-    const PredicateId target =
-        database_.resolve(database_.mention(store_, import.file->module, store_.argument(indicator, 0), arity));
-    const PredicateId own = database_.mention(store_, import.into, new_name, arity);
-    Predicate& predicate = database_.predicates[own];
-    if (target == own || predicate.defined ||
-        (predicate.builtin != nullptr && !predicate.builtin->has(Builtin::replaceable)))
-      return;
-    predicate.builtin = nullptr;
-    predicate.fallback = target;
-  }
-
   /// Waits until the files are read, since a module may load one that loads it.
   void link() {
-    for (const Import& import : std::exchange(imports_, {})) {
-      if (import.file->module == ModuleId::user) continue;
-      const std::vector<Term> exports = indicators(import.file->exports, import.span);
-      const bool excepts = store_.is(import.selection, "except"_atom, 1);
-      const bool selects = !excepts && import.selection != "all"_atom;
-      const std::vector<Term> listed = indicators(excepts   ? store_.argument(import.selection, 0)
-                                                  : selects ? import.selection
-                                                            : nil,
-                                                  import.span);
-      if (!selects || database_.modules[import.file->module].library)
-        for (const Term each : exports)
-          if (!excepts || std::ranges::count(listed, each) == 0)
-            import_predicate(import, each, store_.argument(each, 0));
-      for (const Term item : listed) {
-        const bool renames = store_.name(item) == "as"_atom;
-        const Term indicator = renames ? store_.argument(item, 0) : item;
-        if (std::ranges::count(exports, indicator) == 0)
-          throw Diagnostic(
-              "GroundingError",
-              formatted("module {} does not export {}", database_.modules[import.file->module].name, shown(indicator)),
-              import.span);
-        if (selects || renames) import_predicate(import, indicator, store_.argument(item, renames ? 1 : 0));
-      }
-    }
+    for (const Import& import : std::exchange(imports_, {})) link_import(store_, database_, import);
   }
 
   Program& program_;
@@ -255,7 +194,7 @@ class Loader {
   const Environment& environment_;
   Budget& budget_;
   ClauseBuilder builder_;
-  std::map<std::string, File> files_;
+  std::map<std::string, LoadedFile> files_;
   std::vector<Directive> directives_;
   std::vector<Import> imports_;
   unsigned depth_ = 0;

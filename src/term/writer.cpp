@@ -159,6 +159,11 @@ class TermWriter {
     put_atomic(term);
   }
 
+  /// `-1` is a number, and in `- mod` the sign would be an operand.
+  [[nodiscard]] bool may_follow_prefix(Term operand) const {
+    return !store_.is_number(operand) && !(store_.is_atom(operand) && operators_.find(operand).any());
+  }
+
   void expand_items(Term pair) {
     later(store_.argument(pair, 1), 0, Role::list_tail);
     later(store_.argument(pair, 0), in_argument);
@@ -190,7 +195,7 @@ class TermWriter {
       later(name, 0, Role::infix);
       later(arguments[0], infix.priority - (infix.fixity == Fixity::yfx ? 0 : 1));
     } else if (const Operator prefix = uses.prefix;
-               prefix && arguments.size() == 1 && !store_.is_number(look(arguments[0]))) {
+               prefix && arguments.size() == 1 && may_follow_prefix(look(arguments[0]))) {
       bracket_if(prefix.priority > priority);
       put_operator(store_.text(name));
       if (open_symbols_.empty() || store_.is(look(arguments[0]), ","_atom, 2)) put(" ");

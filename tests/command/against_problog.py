@@ -121,7 +121,8 @@ def uncertain_program(dice):
             lines.append(f"0.5::\\+{name}(X) :- f(X).")
         sources.append(name)
         lines.append(f"query({name}(_)).")
-    if dice.random() < 0.4:
+    # ProbLog lets a ground call reuse what cut/1 found for an open one.
+    if dice.random() < 0.5 and not any("cut(" in line for line in lines):
         lines.append(f"evidence({dice.choice(sources)}({small()}), {dice.choice(['true', 'false'])}).")
     return "\n".join(lines) + "\n"
 

@@ -61,12 +61,17 @@ bool assert_clause(const Call& c) {
   return true;
 }
 
-void erase_clauses(const Call& c, std::span<const ClauseId> clauses) {
+void erase_clauses(const Call& c, Term head, std::span<const ClauseId> clauses) {
   if (clauses.empty()) return;
   Database& database = c.engine.writable_database();
   database.erased.resize(database.clauses.size());
   for (const ClauseId id : clauses) database.erased[id] = true;
   c.engine.clauses_changed();
+  if (is_variable(head)) return;
+  Predicate& predicate = database.predicates[database.find(ModuleId::user, c.store.name(head), c.store.arity(head))];
+  while (predicate.first_unerased < predicate.entries.size() &&
+         database.is_erased(predicate.entries[predicate.first_unerased].clause))
+    ++predicate.first_unerased;
 }
 
 template <bool all>
@@ -80,7 +85,7 @@ bool retract_clause(const Call& c) {
     if (c.bindings.unifiable(c[0], last)) found.push_back(entry.clause);
     return all || found.empty();
   });
-  erase_clauses(c, found);
+  erase_clauses(c, head, found);
   return all || (!found.empty() && c.unify(0, last));
 }
 
@@ -135,9 +140,7 @@ std::vector<Term> one_or_more(const Call& c, Term term) {
 
 bool declare_predicates(const Call& c) {
   for (const Term item : one_or_more(c, c.ground(0))) {
-    if (!c.store.is(item, "/"_atom, 2) || !c.store.is_atom(c.store.argument(item, 0)) ||
-        !is_small(c.store.argument(item, 1)) || payload(c.store.argument(item, 1)) > max_arity)
-      c.wrong(0, "name/arity");
+    if (!is_indicator(c.store, item)) c.wrong(0, "name/arity");
     Database& database = c.engine.writable_database();
     Predicate& predicate = database.predicates[database.mention(c.store, ModuleId::user, c.store.argument(item, 0),
                                                                 payload(c.store.argument(item, 1)))];

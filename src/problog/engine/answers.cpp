@@ -162,7 +162,9 @@ void Engine::route_proofs_through_atoms(TableId id) {
 }
 
 void Engine::depends_on_mode(Term term) {
-  if (frames_.empty() || is_ground(term)) return;
+  const auto has_value = [&](Term part) { return is_ground(bindings.look(part)); };
+  if (frames_.empty() || has_value(term)) return;
+  if (!is_variable(term) && std::ranges::all_of(store.arguments(term), has_value)) return;
   const Frame& frame = frames_.back();
   Table& owner = table_at(frame.table);
   if (owner.variables == 0 || owner.mode_dependent) return;

@@ -181,22 +181,27 @@ class Engine {
   // engine.cpp
   void run();
   bool step();
-  bool retry();
   [[nodiscard]] const Goal& goal_at(std::uint32_t step) const;
-  [[nodiscard]] Callee callee_of(Term goal, PredicateId known) const;
-  bool call(Term goal, PredicateId known);
-  bool negate(Term goal, PredicateId known);
-  bool run_builtin(const Builtin& builtin, Term goal);
-  ChoicePoint& push(ChoicePoint::Type type, std::span<const Term> saved = {});
-  void pop() { choice_points_.pop_back(); }
-  bool next_fact(ChoicePoint& point);
-  bool next_offer(ChoicePoint& point);
-  bool next_answer(ChoicePoint& point);
-  bool next_clause(ChoicePoint& point);
   [[nodiscard]] bool contradicts_derivation(Literal literal) const;
-  bool take_answer(Answer answer, std::span<const Term> variables);
+
+  // calls.cpp
+  [[nodiscard]] Callee callee_of(Term goal, PredicateId known) const;
   /// Nothing but certain, ground facts, none of which may be forced.
   [[nodiscard]] bool is_certain_relation(PredicateId id) const;
+  bool run_builtin(const Builtin& builtin, Term goal);
+  bool call(Term goal, PredicateId known);
+  bool negate(Term goal, PredicateId known);
+
+  // backtracking.cpp
+  ChoicePoint& push(ChoicePoint::Type type, std::span<const Term> saved = {});
+  void pop() { choice_points_.pop_back(); }
+  bool retry();
+  bool unify_next_fact(PredicateId predicate, Term goal, EntryCursor& cursor);
+  bool next_fact(ChoicePoint& point);
+  bool next_clause(ChoicePoint& point);
+  bool next_answer(ChoicePoint& point);
+  bool next_offer(ChoicePoint& point);
+  bool take_answer(Answer answer, std::span<const Term> variables);
 
   // tabling.cpp
   [[nodiscard]] Table& table_at(TableId id) { return tables_[raw(id)]; }

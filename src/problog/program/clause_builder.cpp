@@ -180,6 +180,7 @@ void ClauseBuilder::allow_inhibitors(PredicateId id, const Clause& first) {
   const PredicateId inhibitors = database_.predicates.add({name, arity, first.module, true});
   Predicate& predicate = database_.predicates[id];
   for (const Entry& entry : std::exchange(predicate.entries, {})) database_.add_entry(store_, causes, entry);
+  predicate.first_unerased = 0;
   predicate.ground_counts.clear();
   predicate.indexes.clear();
   predicate.causes = causes;

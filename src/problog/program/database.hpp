@@ -68,6 +68,7 @@ struct Predicate {
   /// With negated heads it holds if `causes` does and `inhibitors` does not. Those two have its clauses.
   PredicateId causes = none<PredicateId>, inhibitors = none<PredicateId>;
   std::vector<Entry> entries;
+  std::uint32_t first_unerased = 0;          ///< so that a counter kept by `retract` and `assertz` takes constant time
   std::vector<std::uint32_t> ground_counts;  ///< per argument, the heads in which it is ground
   ClauseIndexes indexes;
 };
@@ -76,6 +77,12 @@ struct Module {
   std::string name;
   bool library = false;
 };
+
+/// `name/arity`
+[[nodiscard]] inline bool is_indicator(const Store& store, Term term) {
+  return store.is(term, "/"_atom, 2) && store.is_atom(store.argument(term, 0)) && is_small(store.argument(term, 1)) &&
+         payload(store.argument(term, 1)) <= max_arity;
+}
 
 struct Record {
   Term key, value;

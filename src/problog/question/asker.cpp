@@ -46,7 +46,10 @@ std::vector<ground::NamedLiteral> Asker::ask_queries(std::span<const Asked> quer
   for (std::size_t i = 0; i < all.size(); ++i) {
     const auto [entry, is_new] = first_with_name.try_emplace(all[i].name, i);
     if (is_new) kept.push_back(i);
-    if (atoms[entry->second] != atoms[i] && is_ground(atoms[i])) alternatives[entry->second].push_back(all[i].literal);
+    if (atoms[entry->second] == atoms[i])
+      all[entry->second].literal = all[i].literal;  // as in ProbLog, if two calls disagree on it
+    else if (is_ground(atoms[i]))
+      alternatives[entry->second].push_back(all[i].literal);
   }
   for (auto& [first, literals] : alternatives) {
     const bool positive = !all[first].name.starts_with("\\+");
