@@ -28,18 +28,23 @@ void write_program(Console& console, std::string_view text) {
     console.out << text;
 }
 
+void write_rows(Output& out, const AtomTexts& rows) {
+  if (rows.empty()) out << '\n';
+  std::size_t widest = 0;
+  for (const auto& [atom, text] : rows) widest = std::max(widest, width_of(atom));
+  for (const auto& [atom, text] : rows)
+    out << std::string(widest - width_of(atom), ' ') << atom << ":\t" << text << '\n';
+}
+
 void write_table(Output& out, const AtomValues& values, std::size_t value_width,
                  const std::vector<std::string>& remarks) {
-  if (values.empty()) out << '\n';
-  std::size_t widest = 0;
-  for (const auto& [atom, value] : values) widest = std::max(widest, width_of(atom));
+  AtomTexts rows;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto& [atom, value] = values[i];
-    std::string digits = significant(value, 8);
+    std::string& digits = rows.emplace_back(values[i].first, significant(values[i].second, 8)).second;
     digits.resize(std::max(digits.size(), value_width), ' ');
     if (!remarks.empty()) digits += '\t' + remarks[i];
-    out << std::string(widest - width_of(atom), ' ') << atom << ":\t" << digits << '\n';
   }
+  write_rows(out, rows);
 }
 
 }  // namespace propter::cli

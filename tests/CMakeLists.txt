@@ -29,3 +29,20 @@ propter_tests(stats USES stats)
 propter_tests(report USES report)
 
 propter_tests(tasks USES tasks)
+
+# The command itself, on the cases under cases/ and on the examples in the docs.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+function(propter_script_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PROPTER=$<TARGET_FILE:propter>)
+endfunction()
+
+file(GLOB case_folders CONFIGURE_DEPENDS cases/*/expected.json)
+list(TRANSFORM case_folders REPLACE "/expected\\.json$" "")
+propter_script_test(cases run_cases.py ${case_folders})
+file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/command command/test_*.py)
+foreach(script IN LISTS command_tests)
+  cmake_path(GET script STEM name)
+  propter_script_test(${name} ${script})
+endforeach()
+propter_script_test(docs run_docs.py)

@@ -1,13 +1,21 @@
 #include "propter/prob.hpp"
 
+#include "answer_text.hpp"
 #include "answers.hpp"
 #include "model_options.hpp"
 #include "program_options.hpp"
+#include "propter/symbolic.hpp"
 #include "report_options.hpp"
 #include "sampling_options.hpp"
 
 namespace propter::cli {
 namespace {
+
+void write_expressions(Console& console, const AtomTexts& expressions) {
+  if (!console.json()) return write_rows(console.out, expressions);
+  Json json(console.out);
+  json.object([&] { json.key("expressions").fields(expressions); });
+}
 
 void run_prob(Console& console) {
   ProgramOptions input(console);
@@ -16,10 +24,12 @@ void run_prob(Console& console) {
   Sampling sampling;
   bool combine = false;
   bool as_prolog = false;
+  bool as_expressions = false;
   declare_question(console, question);
   ModelOptions compiled(console, input, question);
   console.options.flag("--combine", combine, "Read several ProbLog files as one program, not one by one");
   console.options.one_of("--format", as_prolog, {{"text", false}, {"prolog", true}}, "The layout of the answers");
+  console.options.flag("--symbolic", as_expressions, "Answer with arithmetic expressions");
   console.options.value("--samples", "N", samples, "Estimate from N samples, with 95% intervals");
   declare_seed(console, "--seed", sampling);
   ReportOption report(console);
@@ -29,6 +39,8 @@ void run_prob(Console& console) {
   const bool one_program = combine || input.files.size() <= 1 || input.language() == Language::foc;
   if ((samples || report.wanted()) && compiled.apply())
     throw usage_error("--samples and --html are for one question to a program, not for a model, a batch or a folder");
+  if (as_expressions && (samples || report.wanted() || compiled.apply()))
+    throw usage_error("--symbolic is for one exact question to a program, without --html");
   if (report.wanted() && !one_program) throw usage_error("--html reports on one program", "add --combine");
 
   const auto write = [&](const std::string& file, const std::vector<Answer>& answers) {
@@ -43,6 +55,7 @@ void run_prob(Console& console) {
       write(picture, answers);
     });
   const auto answer = [&](const Program& program, const std::string& file) {
+    if (as_expressions) return write_expressions(console, symbolic(program, question, console.limits()));
     const std::vector<Answer> answers = samples ? prob_by_sampling(program, question, sampling, console.limits())
                                                 : prob(program, question, console.limits());
     warn_of_shortfall(console, answers, sampling);
@@ -64,6 +77,7 @@ void run_prob(Console& console) {
 }  // namespace
 
 extern const Command prob_command{"prob", "How likely? What if?",
-                                  "propter prob sprinkler.pl -e sprinkler -i sprinkler=false -q slippery", run_prob};
+                                  "propter prob examples/sprinkler.pl -e sprinkler -i sprinkler=false -q slippery",
+                                  run_prob};
 
 }  // namespace propter::cli

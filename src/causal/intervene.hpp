@@ -37,7 +37,7 @@ struct Counterfactual {
   std::vector<ground::NamedLiteral> conditions;
 
   /// The `setting` choice of each variable of the question: outcome `i` stands for `values[i]`.
-  /// An intervention with one value has `none`; the others start with all weight on their first value.
+  /// An intervention without `=*` has `none`; the others start with all weight on their first value.
   std::vector<ground::ChoiceId> interventions;
   /// These have one more outcome, on which they start: not observed, or not forced. A forcible variable that is set
   /// overrides the interventions, and the forcible variables before it.

@@ -36,12 +36,11 @@ Mechanisms::Mechanisms(Counterfactual& result, const Question& question) {
   for (const Variable& variable : question.interventions) {
     if (variable.values.empty())
       throw Diagnostic("GroundingError", formatted("{} has no value to be forced to", variable.name), variable.span);
-    if (variable.values.size() == 1) fix(program, variable);
+    if (!variable.swept) fix(program, variable);
   }
   for (const Variable& variable : question.interventions) {
-    result.interventions.push_back(variable.values.size() == 1 ? none<ChoiceId>
-                                                               : add_setting(program, variable, false));
-    if (variable.values.size() == 1) continue;
+    result.interventions.push_back(variable.swept ? add_setting(program, variable, false) : none<ChoiceId>);
+    if (!variable.swept) continue;
     for (const Value& value : variable.values)
       for (const Literal literal : value.literals)
         if (const Mechanism* earlier = of(literal.atom())) throw forced_twice(program, *earlier, variable.span);

@@ -44,6 +44,7 @@ struct Variable {
   std::string name;  ///< `treated`, `size(img,_)`
   std::vector<Value> values;
   Span span;
+  bool swept = false;  ///< asked with `=*`, which may find only one value
 };
 
 /// What is gained if the literal holds.

@@ -18,15 +18,19 @@ ground::AtomSet reached_by_goal(const tasks::Problem& problem) {
   return ground::reachable(ground::dependencies(problem.worlds.program), roots);
 }
 
-/// As in ProbLog, the outcomes of a choice that the question cannot tell apart count as one: the last of them.
+/// As in ProbLog, the outcomes of a choice that the question cannot tell apart count as one.
+/// The first that has weight stands for them, since the circuit may leave out those that have none.
 std::vector<double> merge_unreached(const ground::Program& program, const ground::AtomSet& reached) {
   FlatLists<ground::ChoiceId, double> merged = program.weights;
   for (const ground::ChoiceId choice : program.choices.ids()) {
-    double* previous = nullptr;
+    double* first = nullptr;
     for (std::uint32_t i = 0; i < program.outcome_count(choice); ++i) {
-      if (reached[program.outcome(choice, i)]) continue;
-      if (previous != nullptr) merged[choice][i] += std::exchange(*previous, 0);
-      previous = &merged[choice][i];
+      double& weight = merged[choice][i];
+      if (reached[program.outcome(choice, i)] || weight == 0) continue;
+      if (first == nullptr)
+        first = &weight;
+      else
+        *first += std::exchange(weight, 0);
     }
   }
   return {merged.items().begin(), merged.items().end()};

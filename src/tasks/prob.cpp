@@ -52,7 +52,7 @@ std::vector<Answer> prob(const Program& program, const Question& question, const
   return tasks::run(program, limits, [&](tasks::Call& call) {
     const tasks::Problem problem = tasks::pose(call, question);
     const std::vector<tasks::Alternative> alternatives = tasks::alternatives(problem);
-    if (alternatives.size() > 1) return answer_each(problem, alternatives, call.budget);
+    if (!alternatives.front().forced.empty()) return answer_each(problem, alternatives, call.budget);
     const std::vector<Scaled> weights = tasks::weigh(problem, call.budget);
     return std::vector{answer_from(problem, tasks::conditional_probabilities(weights), weights.front())};
   });

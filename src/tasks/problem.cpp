@@ -75,7 +75,7 @@ std::vector<Alternative> alternatives(const Problem& problem) {
 
 void refuse_alternatives(const ground::Question& grounded, const char* question) {
   for (const ground::Variable& variable : grounded.interventions)
-    if (variable.values.size() > 1) {
+    if (variable.swept) {
       Diagnostic refusal("UsageError", formatted("{} needs one value for {}", question, variable.name), variable.span,
                          formatted("write {}={}, for example", variable.name, variable.values.front().name));
       refusal.failure = Failure::usage;

@@ -23,6 +23,7 @@ Truth truth_of(const IdVector<AtomId, Truth>& model, Literal literal) {
 Variable random_variable(Dice& dice, const std::vector<AtomId>& atoms) {
   Variable variable;
   variable.values.resize(1 + dice.below(3));
+  variable.swept = variable.values.size() > 1 || dice.percent(20);
   for (Value& value : variable.values)
     for (const AtomId atom : atoms)
       if (dice.percent(80)) value.literals.emplace_back(atom, dice.percent(50));

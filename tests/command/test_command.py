@@ -1,6 +1,7 @@
 """What all commands have in common: layout, errors, exit statuses, limits, signals and failed writes."""
 
 import json
+import math
 import os
 import pty
 import re
@@ -55,6 +56,27 @@ class Answers(Scratch):
 
     def test_options_that_pick_a_problog_back_end_change_nothing(self):
         self.assertEqual(propter("-k", "sdd", "--nologspace", "-", text=COINS).stdout, propter(text=COINS).stdout)
+
+    def test_a_symbolic_answer_has_the_value_of_the_number(self):
+        question = ["examples/sprinkler.pl", "-e", "wet", "-q", "rain", "--json"]
+        expression = json.loads(propter(*question, "--symbolic").stdout)["expressions"]["rain"]
+        self.assertRegex(expression, r"^[\d.+*/() ]+$")
+        self.assertAlmostEqual(eval(expression), json.loads(propter(*question).stdout)["probabilities"]["rain"])
+
+    def test_cnf_has_one_model_per_world_of_the_evidence(self):
+        program = "0.3::c(r); 0.6::c(b). 0.5::d. a :- b. b :- a. a :- c(r). b :- d, c(b). evidence(d). query(b)."
+        lines = [line.split() for line in propter("ground", "--format", "cnf", text=program).stdout.splitlines()]
+        weights = {int(line[3]): float(line[4]) for line in lines if line[:3] == ["c", "p", "weight"]}
+        clauses = [set(map(int, line[:-1])) for line in lines if line[0] not in "cp"]
+        models = [set()]
+        for variable in range(1, int(lines[1][2]) + 1):
+            due = [clause for clause in clauses if max(map(abs, clause)) == variable]
+            longer = [model | {literal} for model in models for literal in (variable, -variable)]
+            models = [model for model in longer if all(clause & model for clause in due)]
+        query = next(int(line[2]) for line in lines if line[:2] == ["c", "query"])
+        counts = [(query in model, math.prod(weights.get(literal, 1) for literal in model)) for model in models]
+        self.assertAlmostEqual(sum(weight for _, weight in counts), 0.5)
+        self.assertAlmostEqual(sum(weight for holds, weight in counts if holds), 0.45)
 
     def test_statistics_go_to_standard_error(self):
         run = propter("--stats", text=COINS)

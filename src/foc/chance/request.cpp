@@ -187,7 +187,7 @@ ground::Question ParsedRequest::question(Expansion& expansion, bool default_quer
   for (const Pattern& pattern : evidence_) builder.add_literals(pattern, true, result.evidence);
   for (const Pattern& pattern : after_) builder.add_literals(pattern, true, result.after);
   for (const Pattern& pattern : interventions_)
-    result.interventions.push_back(builder.variable(pattern, pattern.every_value));
+    result.interventions.emplace_back(builder.variable(pattern, pattern.every_value)).swept = pattern.every_value;
   for (const Pattern& pattern : observable_) result.observable.push_back(builder.variable(pattern, true));
   for (const Pattern& pattern : forcible_) result.forcible.push_back(builder.variable(pattern, true));
   for (const SymbolId symbol : expansion.book.of_symbol.ids()) {

@@ -66,7 +66,10 @@ std::vector<ground::NamedLiteral> Asker::ask_queries(std::span<const Asked> quer
 ground::Variable Asker::variable_for(const Setting& setting) {
   Store& store = engine_.store;
   const Term blank = store.list(std::vector(1, store.atom("_")));
-  return {to_text(store, engine_.database().operators, setting.subject, {.names = blank}), {}, setting.span};
+  return {to_text(store, engine_.database().operators, setting.subject, {.names = blank}),
+          {},
+          setting.span,
+          setting.value == every_value};
 }
 
 const Table& Asker::values_of(const Setting& setting) {

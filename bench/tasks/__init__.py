@@ -1,0 +1,1 @@
+"""ProbLog's other tasks, and `why`."""
