@@ -102,6 +102,10 @@ class Relation {
   Row append(std::span<const Value> tuple, ground::Literal literal);
   /// The tuple's row, and whether it was added with this literal.
   std::pair<Row, bool> insert(std::span<const Value> tuple, ground::Literal literal);
+  /// Starts to load what inserting the tuple will read.
+  void prefetch(std::span<const Value> tuple) {
+    if (primary_.dense_) __builtin_prefetch(primary_.locate(*this, [&](std::size_t i) { return tuple[i]; }));
+  }
   void reserve(std::size_t rows);
   /// Lives until `drop_secondary_indexes`.
   [[nodiscard]] Index& index(const std::vector<std::uint32_t>& columns);

@@ -10,6 +10,16 @@ void overflow(Span span) {
   throw Diagnostic("ArithmeticError", "a number here is too large to compute with", span, "integers have 64 bits");
 }
 
+bool Arithmetic::add_up(const Term& term, bool negated, Value& sum) const {
+  if (term.real || (term.op != Op::add && term.op != Op::minus)) return false;
+  negated ^= term.op == Op::minus;
+  for (const Term& operand : term.operands) {
+    if (operand.is_leaf() ? __builtin_add_overflow(sum, negated ? -values_[operand.slot] : values_[operand.slot], &sum) : !add_up(operand, negated, sum))
+      return false;
+  }
+  return sum != std::numeric_limits<Value>::min();
+}
+
 std::optional<Value> Arithmetic::compute(const Term& term) const {
   if (term.operands.empty()) return 0;
   std::optional<Value> result = value(term.operands[0]);

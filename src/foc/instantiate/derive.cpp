@@ -161,6 +161,7 @@ class ComponentGrounder {
     std::vector<Variant> naive;
     for (const RelationId id : members_) {
       std::ranges::replace(expansion_.relations[id].literals, never, maybe);
+      has_doubts_ |= expansion_.relations[id].size() > 0;
       progress_[id] = {0, true};
       agenda_.push_back(id);
     }
@@ -207,15 +208,28 @@ class ComponentGrounder {
     const Row first_foldable = grounder_.book.relations[id].role == Role::picked ? no_row : grounder_.kept_rows[id];
     const Row limit =
         count_tuples(relation.columns()) < std::numeric_limits<double>::infinity() ? no_row : most_unbounded_rows;
-    grounder_.evaluator.run(
-        variant.plan,
-        [&](std::span<const Literal> body) {
-          if (!variant.head.fill()) return true;
-          const Row row = relation.insert(variant.head.tuple(), maybe).first;
-          if (body.empty() && row >= first_foldable) relation.literals[row] = always;
-          return row < limit;
-        },
-        delta);
+    // Rows go in by the batch, so that the cache misses of their lookups overlap.
+    const auto insert_batch = [&] {
+      for (std::size_t i = 0; i < batch_is_certain_.size(); ++i) {
+        const auto tuple = std::span(batch_).subspan(i * relation.arity(), relation.arity());
+        const auto [row, added] = relation.insert(tuple, maybe);
+        const bool certain = batch_is_certain_[i] != 0 && row >= first_foldable;
+        has_doubts_ |= !certain;
+        if (certain && (added || has_doubts_)) relation.literals[row] = always;
+      }
+      batch_.clear();
+      batch_is_certain_.clear();
+      return relation.size() <= limit;
+    };
+    const auto add = [&](std::span<const Literal> body) {
+      if (!variant.head.fill()) return true;
+      relation.prefetch(variant.head.tuple());
+      for (const Value value : variant.head.tuple()) batch_.push_back(value);
+      batch_is_certain_.push_back(body.empty() ? 1 : 0);
+      return batch_is_certain_.size() < batch_size || insert_batch();
+    };
+    grounder_.evaluator.run(variant.plan, add, delta);
+    insert_batch();
     if (relation.size() > limit) {
       const SymbolId symbol = grounder_.book.relations[id].symbol;
       throw Diagnostic(
@@ -294,6 +308,7 @@ class ComponentGrounder {
   }
 
   static constexpr Row most_unbounded_rows = 1U << 23U;
+  static constexpr std::size_t batch_size = 64;
   struct Progress {
     Row done = 0;
     bool waiting = false;
@@ -308,6 +323,9 @@ class ComponentGrounder {
   std::span<const ChooserId> choosers_;
   std::map<RelationId, Progress> progress_;
   std::deque<RelationId> agenda_;
+  std::vector<Value> batch_;
+  std::vector<std::uint8_t> batch_is_certain_;
+  bool has_doubts_ = false;  // some row of the component is only possible
 };
 
 }  // namespace

@@ -252,6 +252,9 @@ class Planner {
         step.key.push_back(slot);
       }
     }
+    // Rows mostly lie in the order of their first column. An index on others jumps about in memory.
+    constexpr double cost_of_a_jump = 3;
+    if (!step.key.empty() && step.columns[0].index == 0) cost_ += cost_of_a_jump * size_;
     steps_.push_back(std::move(step));
   }
 

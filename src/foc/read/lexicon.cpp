@@ -1,32 +1,15 @@
 #include "foc/read/lexicon.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
+#include "base/spelling.hpp"
 #include "foc/read.hpp"
 
 namespace propter::foc {
-namespace {
-
-/// Levenshtein's, in which a change of case counts as half.
-std::size_t double_edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  for (std::size_t j = 0; j < row.size(); ++j) row[j] = 2 * j;
-  for (const char letter : a) {
-    std::size_t diagonal = std::exchange(row[0], row[0] + 2);
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t change = letter == b[j] ? 0 : (letter ^ b[j]) == ' ' ? 1 : 2;
-      diagonal = std::exchange(row[j + 1], std::min({diagonal + change, row[j] + 2, row[j + 1] + 2}));
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 std::string unquoted(std::string_view spelling) {
   std::string name(spelling);
@@ -63,17 +46,16 @@ SymbolId Lexicon::symbol(const Token& name) const {
 
 void Lexicon::unknown(std::string_view what, const Token& name) const {
   if (name.text == "Concept" || name.text == "Date") refuse(formatted("the type {}", name.text), name.span);
-  constexpr std::size_t longest_compared = 64;
-  std::pair<std::size_t, std::string_view> nearest{std::max<std::size_t>(name.text.size(), 3) + 1, {}};
+  std::vector<std::string_view> known;
   const auto search = [&](const auto& map) {
-    for (const auto& [known, meaning] : map)
-      if (known != name.text && std::max(known.size(), name.text.size()) <= longest_compared)
-        nearest = std::min(nearest, {double_edit_distance(name.text, known), known});
+    for (const auto& [word, meaning] : map)
+      if (word != name.text) known.push_back(word);
   };
   if (what == "type") search(types_);
   if (what != "type") search(symbols_);
   if (what == "name") search(elements_);
-  std::string help = nearest.second.empty() ? "" : formatted("did you mean `{}`?", nearest.second);
+  const std::string_view nearest = nearest_name(name.text, known);
+  std::string help = nearest.empty() ? "" : formatted("did you mean `{}`?", nearest);
   if (help.empty())
     help = what == "name" ? "list it as an element of a type, or bind it with a quantifier"
                           : "declare it in the vocabulary";
