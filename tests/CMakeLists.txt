@@ -12,6 +12,8 @@ propter_tests(problog USES problog)
 
 propter_tests(foc USES foc)
 
+propter_tests(foc_oracle USES tasks)
+
 propter_tests(causal USES causal)
 
 propter_tests(search USES search)

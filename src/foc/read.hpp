@@ -20,7 +20,7 @@ inline constexpr std::size_t max_listed_elements = 10'000'000;
 
 /// A CSV file that lists a type or gives a symbol in full.
 struct DataFile {
-  std::string name;
+  std::string name;  ///< `edge`, or `edge(from,to)` to pick the columns by their headers
   std::string path;
 };
 

@@ -162,6 +162,21 @@ class Commands(unittest.TestCase):
                 self.assertEqual(model["hub"], [["De Haan"]])
 
 
+class Columns(unittest.TestCase):
+    def test_columns_by_header_and_names_with_quotes(self):
+        text = theory("", "type Person  type Town  lives: Person * Town -> Bool")
+        for name, rows in [
+            ("lives", "town,age,person\nGent,4,O'Brien\n"),
+            ("lives(who,where)", "where,who\nGent,O'Brien\n"),
+        ]:
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, "lives.csv").write_text(rows)
+                data = ["--data", f"{name}={folder}/lives.csv"]
+                self.assertEqual(ask("expand", text, *data)["models"][0]["lives"], [["O'Brien", "Gent"]])
+                model = propter("expand", "-", *data, text=text).stdout
+                self.assertEqual(ask("check", text + model), {"result": "true"}, model)
+
+
 class Chances(unittest.TestCase):
     def test_what_has_no_probability_is_named(self):
         given = "q := {ann, bob}. b := true."

@@ -24,7 +24,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const Span text = sources.add("fuzz.foc", std::string(bytes, bytes + size));
     const auto theory = std::make_shared<const foc::Theory>(foc::read_theory(sources, {&text, 1}, budget));
     attempt([&] { static_cast<void>(foc::expand(theory, {.break_symmetry = true}, budget)); });
-    attempt([&] { static_cast<void>(foc::expand(theory, {.open_domain = true, .creation_depth = 2, .blame = foc::Blame::everything}, budget)); });
+    attempt([&] {
+      static_cast<void>(
+          foc::expand(theory, {.open_domain = true, .creation_depth = 2, .blame = foc::Blame::everything}, budget));
+    });
     attempt([&] { static_cast<void>(foc::ground(theory, sources, {.creation_depth = 2}, {}, budget)); });
   });
   return 0;

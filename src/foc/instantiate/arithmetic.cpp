@@ -14,7 +14,8 @@ bool Arithmetic::add_up(const Term& term, bool negated, Value& sum) const {
   if (term.real || (term.op != Op::add && term.op != Op::minus)) return false;
   negated ^= term.op == Op::minus;
   for (const Term& operand : term.operands) {
-    if (operand.is_leaf() ? __builtin_add_overflow(sum, negated ? -values_[operand.slot] : values_[operand.slot], &sum) : !add_up(operand, negated, sum))
+    if (operand.is_leaf() ? __builtin_add_overflow(sum, negated ? -values_[operand.slot] : values_[operand.slot], &sum)
+                          : !add_up(operand, negated, sum))
       return false;
   }
   return sum != std::numeric_limits<Value>::min();

@@ -20,7 +20,10 @@ void Writer::name(std::string_view spelling) {
     const auto special = std::ranges::find_if(spelling, is_special);
     *this << std::string_view(spelling.begin(), special);
     if (special == spelling.end()) break;
-    if (*special != '\'') *this << formatted("\\u{:04x}", static_cast<int>(*special));
+    if (std::string_view(special, spelling.end()).starts_with("\\'"))
+      *this << "'";
+    else if (*special != '\'')
+      *this << formatted("\\u{:04x}", static_cast<int>(*special));
     spelling = {special + 1, spelling.end()};
   }
   *this << "\"";

@@ -21,48 +21,83 @@ std::optional<Value> whole_number(std::string_view text) {
   return error == std::errc() && whole && Domain(number, number).finite() ? std::optional(number) : std::nullopt;
 }
 
+/// As it stands between quotes in a structure.
+std::string escaped(std::string_view text) {
+  std::string name;
+  for (const char letter : text) name.append(letter == '\'' ? 1 : 0, '\\') += letter;
+  return name;
+}
+
 }  // namespace
 
 DataFiles::DataFiles(std::span<const DataFile> files, Lexicon& lexicon, Budget& budget)
     : lexicon_(lexicon), theory_(lexicon.theory()), budget_(budget) {
   for (const DataFile& source : files) {
     File file;
-    const auto type = lexicon.find_type(source.name);
-    if (type && !lexicon.find_symbol(source.name)) {
+    const std::string name = source.name.substr(0, source.name.find('('));
+    const auto type = lexicon.find_type(name);
+    if (type && !lexicon.find_symbol(name)) {
       file.columns = {*type};
     } else {
-      file.symbol = lexicon.symbol({.text = source.name});
+      file.symbol = lexicon.symbol({.text = name});
       file.columns = theory_.symbols[file.symbol].arguments;
       file.columns.push_back(theory_.symbols[file.symbol].result);
     }
     file.cells = data::read_table(source.path, budget, {.header_is_data = true});
-    if (file.symbol != none<SymbolId> && file.columns.back() == bool_type && file.cells.columns() < file.columns.size())
-      file.columns.pop_back();
-    if (file.cells.columns() != file.columns.size())
-      throw file.cells.header().error(formatted("`{}` takes {} columns, but this file has {}", source.name,
-                                                file.columns.size(), file.cells.columns()));
+    find_columns(file, source.name);
     files_.push_back(std::move(file));
   }
 }
 
+void DataFiles::find_columns(File& file, const std::string& request) const {
+  const data::Header& header = file.cells.header();
+  for (std::size_t at = request.find('('); at < request.size() - 1;) {
+    const std::size_t end = std::min(request.find(',', at + 1), request.size() - 1);
+    file.places.push_back(header.require(data::trimmed(std::string_view(request).substr(at + 1, end - at - 1))));
+    at = end;
+  }
+  const std::size_t width = file.places.empty() ? file.cells.columns() : file.places.size();
+  if (file.symbol != none<SymbolId> && file.columns.back() == bool_type && width < file.columns.size())
+    file.columns.pop_back();
+  // Headers that are the names of the types may come in any order.
+  if (file.places.empty()) {
+    for (const TypeId type : file.columns)
+      if (const auto place = header.find(theory_.types[type].name);
+          place && std::ranges::count(file.places, *place) == 0)
+        file.places.push_back(*place);
+    if (file.places.size() != file.columns.size()) file.places.clear();
+  }
+  const bool by_name = !file.places.empty();
+  for (std::size_t column = 0; !by_name && column < width; ++column) file.places.push_back(column);
+  if (file.places.size() != file.columns.size())
+    throw header.error(formatted("`{}` takes {} columns, not {}", request, file.columns.size(), width),
+                       "pick columns by their headers: --data 'edge(from,to)=FILE'");
+  file.has_header = by_name;
+}
+
 std::optional<Value> DataFiles::value(const File& file, std::size_t row, std::size_t column) const {
   const Type& type = theory_.types[file.columns[column]];
-  const std::string_view text = file.cells.text(row, column);
+  const std::string_view text = file.cells.text(row, file.places[column]);
   if (type.sort == Sort::boolean) return data::parse_truth(text);
   if (type.sort == Sort::element) {
-    const auto element = lexicon_.find_element(unquoted(text));
+    const auto element = lexicon_.find_element(escaped(text));
     return element && element->type == file.columns[column] ? std::optional(element->value) : std::nullopt;
   }
-  const std::string digits = file.cells.plain_number(row, column).value_or("");
+  const std::string digits = file.cells.plain_number(row, file.places[column]).value_or("");
   const auto number = type.sort == Sort::real ? theory_.reals.from_decimal(digits) : whole_number(digits);
   return number && type.domain.contains(*number) ? number : std::nullopt;
 }
 
-/// The first row is a header unless one of its cells is a value of its column's type.
-std::size_t DataFiles::first_row(const File& file) const {
-  for (std::size_t column = 0; file.cells.rows() > 0 && column < file.columns.size(); ++column)
-    if (value(file, 0, column) || file.cells.plain_number(0, column)) return 0;
-  return 1;
+/// The first row is a header, unless one of its cells is a number or an element, or comes again below.
+bool DataFiles::starts_with_data(const File& file) const {
+  if (file.has_header || file.cells.rows() == 0) return false;
+  for (std::size_t column = 0; column < file.columns.size(); ++column) {
+    if (value(file, 0, column) || file.cells.plain_number(0, column)) return true;
+    for (std::size_t row = 1; row < file.cells.rows(); ++row)
+      for (const std::size_t other : file.places)
+        if (file.cells.text(row, other) == file.cells.text(0, column)) return true;
+  }
+  return false;
 }
 
 void DataFiles::list(TypeId type) {
@@ -71,11 +106,11 @@ void DataFiles::list(TypeId type) {
   const auto for_each_cell = [&](const auto& visit) {
     for (const File& file : files_) {
       if (has_own && !is_own(file)) continue;
-      const std::size_t first = first_row(file);
+      const std::size_t first = starts_with_data(file) ? 0 : 1;
       for (std::size_t column = 0; column < file.columns.size(); ++column)
         for (std::size_t row = first; file.columns[column] == type && row < file.cells.rows(); ++row) {
           budget_.poll();
-          visit(file.cells, row, column);
+          visit(file.cells, row, file.places[column]);
         }
     }
   };
@@ -84,7 +119,9 @@ void DataFiles::list(TypeId type) {
   std::vector<std::string> names;
   for_each_cell([&](const data::Table& cells, std::size_t row, std::size_t column) {
     if (cells.text(row, column).empty()) throw cells.error(row, column, "the cell is empty");
-    names.push_back(unquoted(cells.text(row, column)));
+    if (cells.text(row, column).find('\n') != std::string_view::npos || cells.text(row, column).ends_with('\\'))
+      throw cells.error(row, column, "the name of an element has one line, and does not end in a backslash");
+    names.push_back(escaped(cells.text(row, column)));
     if (auto number = cells.plain_number(row, column)) numbers.push_back(std::move(*number));
   });
   if (names.empty()) return;
@@ -106,13 +143,13 @@ void DataFiles::list(TypeId type) {
 void DataFiles::give_tables() {
   for (const File& file : files_) {
     Table table{.full = true};
-    for (std::size_t row = first_row(file); row < file.cells.rows(); ++row) {
+    for (std::size_t row = starts_with_data(file) ? 0 : 1; row < file.cells.rows(); ++row) {
       budget_.poll();
       for (std::size_t column = 0; column < file.columns.size(); ++column) {
         const auto cell = value(file, row, column);
         if (!cell)
-          throw file.cells.error(row, column,
-                                 formatted("`{}` is not in the type {}", file.cells.text(row, column),
+          throw file.cells.error(row, file.places[column],
+                                 formatted("`{}` is not in the type {}", file.cells.text(row, file.places[column]),
                                            theory_.types[file.columns[column]].name));
         table.cells.push_back(*cell);
       }

@@ -26,9 +26,12 @@ class DataFiles {
     data::Table cells;
     SymbolId symbol = none<SymbolId>;  ///< none for a type's own file
     std::vector<TypeId> columns;
+    std::vector<std::size_t> places;  ///< of the columns in the file
+    bool has_header = false;          ///< for certain
   };
   [[nodiscard]] std::optional<Value> value(const File& file, std::size_t row, std::size_t column) const;
-  [[nodiscard]] std::size_t first_row(const File& file) const;
+  void find_columns(File& file, const std::string& request) const;
+  [[nodiscard]] bool starts_with_data(const File& file) const;
 
   Lexicon& lexicon_;
   Theory& theory_;

@@ -38,6 +38,13 @@ bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_ascii_letter(char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_'; }
 
+/// The closing quote or, if there is none, the end of the line. A backslash protects a quote.
+const char* find_closing(const char* begin, const char* end, char quote) {
+  const char* at = begin;
+  while (at != end && *at != '\n' && (*at != quote || at[-1] == '\\')) ++at;
+  return at;
+}
+
 std::size_t name_length(std::string_view text) {
   std::size_t length = 0;
   while (length < text.size()) {
@@ -178,7 +185,7 @@ void Lexer::scan_number() {
 }
 
 void Lexer::scan_quoted() {
-  const char* const close = std::find_if(at_ + 1, end_, [](char byte) { return byte == '\'' || byte == '\n'; });
+  const char* const close = find_closing(at_ + 1, end_, '\'');
   if (close == end_ || *close != '\'')
     throw Diagnostic("ParseError", "this quote is not closed on its line", span_of(at_, at_ + 1));
   if (close == at_ + 1) throw Diagnostic("ParseError", "a name cannot be empty", span_of(at_, close + 1));
@@ -219,7 +226,7 @@ void Lexer::skip_braces() {
     if (byte == '{') ++depth;
     if (byte == '}') --depth;
     if (byte == '\'' || byte == '"') {
-      const char* const close = std::find_if(at_, end_, [&](char next) { return next == byte || next == '\n'; });
+      const char* const close = find_closing(at_, end_, byte);
       if (close != end_ && *close == byte) at_ = close + 1;
     }
   }

@@ -12,8 +12,9 @@
 namespace propter::foc {
 
 std::string unquoted(std::string_view spelling) {
-  std::string name(spelling);
-  std::erase(name, '\'');
+  std::string name;
+  for (const char letter : spelling)
+    if (letter != '\'' || name.ends_with('\\')) name += letter;
   return name;
 }
 

@@ -17,7 +17,7 @@ struct Element {
   Value value;
 };
 
-/// `New York` for `'New York'`.
+/// `New York` for `'New York'`. A quote inside a name stays, with its backslash.
 [[nodiscard]] std::string unquoted(std::string_view spelling);
 /// With quotes if the name needs them.
 [[nodiscard]] std::string spelt(std::string_view name);

@@ -39,7 +39,10 @@ class OutlineReader {
         throw Diagnostic("UnknownSymbol", formatted("unknown vocabulary `{}`", use.text), use.span,
                          vocabularies_.empty() ? "give the file with the vocabulary too"
                                                : formatted("did you mean `{}`?", vocabularies_.back()));
-    if (!vocabularies_.empty()) lexicon_.theory().vocabulary = vocabularies_.back();
+    if (vocabularies_.empty())
+      throw Diagnostic("ParseError", "the input has no vocabulary", {},
+                       "start with `vocabulary V { ... }`, or give that file too");
+    lexicon_.theory().vocabulary = vocabularies_.back();
     for (Signature& signature : signatures_) {
       Symbol symbol{.result = lexicon_.type(signature.result)};
       for (const Token& argument : signature.arguments) symbol.arguments.push_back(lexicon_.type(argument));

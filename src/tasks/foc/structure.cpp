@@ -1,5 +1,7 @@
 #include "tasks/foc/structure.hpp"
 
+#include <algorithm>
+
 #include "base/check.hpp"
 #include "foc/models/print.hpp"
 #include "search/search.hpp"
@@ -47,6 +49,7 @@ std::vector<foc::Premise> tasks::find_conflict(const foc::Expansion& expansion, 
   std::vector<foc::Premise> conflict;
   for (const std::size_t position : positions.value_or(std::vector<std::size_t>{}))
     conflict.push_back(expansion.premises[position]);
+  std::ranges::stable_sort(conflict, {}, &foc::Premise::kind);
   return conflict;
 }
 
