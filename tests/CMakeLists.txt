@@ -13,6 +13,8 @@ propter_tests(problog USES problog)
 propter_tests(foc USES foc)
 
 propter_tests(foc_oracle USES tasks)
+# Here the oracle's enumeration is what takes the time.
+target_compile_options(foc_oracle_tests PRIVATE -O2)
 
 propter_tests(causal USES causal)
 

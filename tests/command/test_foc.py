@@ -100,8 +100,14 @@ class Language(unittest.TestCase):
 
 class Commands(unittest.TestCase):
     def test_a_printed_model_reads_back(self):
-        odd = theory("causal { New x in P: p(x). }", "type P := {'New York', é}  p: P -> Bool  f: P -> P  a: () -> Bool")
-        for text, arguments in [(example("robot"), ["--trace"]), (example("mail"), ["--new", "2"]), (odd, ["--new", "1"])]:
+        odd = theory(
+            "causal { New x in P: p(x). }", "type P := {'New York', é}  p: P -> Bool  f: P -> P  a: () -> Bool"
+        )
+        for text, arguments in [
+            (example("robot"), ["--trace"]),
+            (example("mail"), ["--new", "2"]),
+            (odd, ["--new", "1"]),
+        ]:
             model = propter("expand", "-", *arguments, text=text).stdout
             self.assertEqual(ask("check", text + model), {"result": "true"}, model)
 
@@ -166,7 +172,7 @@ class Columns(unittest.TestCase):
     def test_columns_by_header_and_names_with_quotes(self):
         text = theory("", "type Person  type Town  lives: Person * Town -> Bool")
         for name, rows in [
-            ("lives", "town,age,person\nGent,4,O'Brien\n"),
+            ("lives", "town,age,person,note\nGent,4,O'Brien,new\n"),
             ("lives(who,where)", "where,who\nGent,O'Brien\n"),
         ]:
             with tempfile.TemporaryDirectory() as folder:
@@ -199,7 +205,7 @@ class Chances(unittest.TestCase):
 
     def test_a_large_lottery(self):
         """A winner among k others keeps the prize with the chance (k + 1) / (k + 2) when one more plays."""
-        people, plays = 60, 0.3
+        people, plays = 200, 0.3
         laws = f"causal {{ All x in P [x > 1]: {plays}:: plays(x). Select x [plays(x)] by 1: wins(x). }}"
         text = theory(laws, f"type P := {{1..{people}}}  plays, wins: P -> Bool")
         others = [comb(people - 2, k) * plays**k * (1 - plays) ** (people - 2 - k) for k in range(people - 1)]

@@ -62,18 +62,22 @@ Heat Track::run(std::span<const Runner> runners, Totals start, std::string_view 
   for (const std::size_t i : order) {
     const Runner& runner = runners[i];
     std::map<Value, std::vector<std::vector<Literal>>> next;
-    std::vector<std::vector<Literal>> leading;
-    for (const auto& [total, reached] : heat.totals) {
+    const Totals before = std::exchange(heat.totals, {});
+    for (const auto& [total, reached] : before) {
       budget_.poll();
       next[total].push_back({reached, ~runner.runs});
       next[reals_.add(total, runner.weight)].push_back({reached, runner.runs});
-      leading.push_back(
-          {reached, runner.runs, draw({&runner, 1}, total, formatted("{} against {}", name, reals_.spell(total)))[0]});
     }
-    leads.push_back(any_way(leading));
-    heat.totals.clear();
     for (const auto& [total, ways] : next)
       if (const Literal reached = any_way(ways); reached != never) heat.totals[total] = reached;
+    // The lead reads the new totals, not the old. Otherwise the compiler would weigh it together with the new totals,
+    // find that they do not all exclude each other, and give up on making them one variable.
+    std::vector<std::vector<Literal>> leading;
+    for (const auto& [total, reached] : before) {
+      const Literal takes_lead = draw({&runner, 1}, total, formatted("{} against {}", name, reals_.spell(total)))[0];
+      leading.push_back({heat.totals.at(reals_.add(total, runner.weight)), runner.runs, takes_lead});
+    }
+    leads.push_back(any_way(leading));
   }
   for (std::size_t k = order.size(); k-- > 0;) {
     heat.wins[order[k]] = gates_.all_of({leads[k], heat.unbeaten});

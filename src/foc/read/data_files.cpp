@@ -49,6 +49,26 @@ DataFiles::DataFiles(std::span<const DataFile> files, Lexicon& lexicon, Budget& 
   }
 }
 
+/// Empty unless each argument's type heads a column. The value is then in the column that is named after its type or
+/// after the symbol, or else in the only one that is left.
+std::vector<std::size_t> DataFiles::columns_named_by_types(const File& file) const {
+  const data::Header& header = file.cells.header();
+  std::vector<std::size_t> places;
+  const auto take = [&](std::optional<std::size_t> place) {
+    const bool is_free = place && std::ranges::count(places, *place) == 0;
+    if (is_free) places.push_back(*place);
+    return is_free;
+  };
+  const bool is_symbol = file.symbol != none<SymbolId>;
+  for (const TypeId type : std::span(file.columns).first(file.columns.size() - (is_symbol ? 1 : 0)))
+    if (!take(header.find(theory_.types[type].name))) return {};
+  if (!is_symbol || take(header.find(theory_.types[file.columns.back()].name)) ||
+      take(header.find(theory_.symbols[file.symbol].name)) || places.empty())
+    return places;
+  for (std::size_t column = 0; places.size() + 1 == file.cells.columns(); ++column) take(column);
+  return places;
+}
+
 void DataFiles::find_columns(File& file, const std::string& request) const {
   const data::Header& header = file.cells.header();
   for (std::size_t at = request.find('('); at < request.size() - 1;) {
@@ -56,19 +76,12 @@ void DataFiles::find_columns(File& file, const std::string& request) const {
     file.places.push_back(header.require(data::trimmed(std::string_view(request).substr(at + 1, end - at - 1))));
     at = end;
   }
-  const std::size_t width = file.places.empty() ? file.cells.columns() : file.places.size();
+  if (file.places.empty()) file.places = columns_named_by_types(file);
+  const bool by_name = !file.places.empty();
+  for (std::size_t column = 0; !by_name && column < file.cells.columns(); ++column) file.places.push_back(column);
+  const std::size_t width = file.places.size();
   if (file.symbol != none<SymbolId> && file.columns.back() == bool_type && width < file.columns.size())
     file.columns.pop_back();
-  // Headers that are the names of the types may come in any order.
-  if (file.places.empty()) {
-    for (const TypeId type : file.columns)
-      if (const auto place = header.find(theory_.types[type].name);
-          place && std::ranges::count(file.places, *place) == 0)
-        file.places.push_back(*place);
-    if (file.places.size() != file.columns.size()) file.places.clear();
-  }
-  const bool by_name = !file.places.empty();
-  for (std::size_t column = 0; !by_name && column < width; ++column) file.places.push_back(column);
   if (file.places.size() != file.columns.size())
     throw header.error(formatted("`{}` takes {} columns, not {}", request, file.columns.size(), width),
                        "pick columns by their headers: --data 'edge(from,to)=FILE'");

@@ -30,6 +30,7 @@ class DataFiles {
     bool has_header = false;          ///< for certain
   };
   [[nodiscard]] std::optional<Value> value(const File& file, std::size_t row, std::size_t column) const;
+  [[nodiscard]] std::vector<std::size_t> columns_named_by_types(const File& file) const;
   void find_columns(File& file, const std::string& request) const;
   [[nodiscard]] bool starts_with_data(const File& file) const;
 
