@@ -59,7 +59,8 @@ def circuit(seed: int) -> None:
     heads = [f"digit({picture},{digit})" for picture in problems.PICTURES for digit in range(10)]
     order = [heads.index(choice) for choice in model.choices]
     table = torch.tensor(logits).softmax(2).flatten(1)[:, order].requires_grad_()
-    wanted = torch.tensor([[model.queries.index(problems.addition_query(total))] for total in sums])
+    queries = [query.replace(" ", "") for query in model.queries]
+    wanted = torch.tensor([[queries.index(problems.addition_query(total))] for total in sums])
 
     def step() -> Any:
         answers = propter.torch.evaluate(model, table).gather(1, wanted)

@@ -44,7 +44,6 @@ void bind_model(nb::module_& module) {
     return released(settings, [&](const Limits& limits) { return Model::compile(program, question, options, limits); });
   });
   module.def("load_model", Model::load, nb::call_guard<nb::gil_scoped_release>());
-  module.def("is_model_file", Model::is_model_file);
   module.def("model_from_bytes", [](const nb::bytes& bytes) {
     return Model::from_bytes({bytes.c_str(), bytes.size()});
   });

@@ -252,8 +252,8 @@ def load(
 ) -> Program:
     """Reads the files as one program. Their names tell the language. `data` gives FO(C) symbols as CSV files."""
     names = [os.fspath(path) for path in paths]
-    if not names or any(map(native.is_model_file, names)):
-        raise UsageError("load takes the files of a program", "UsageError", help="load_model reads a compiled model")
+    if not names:
+        raise UsageError("load takes the files of a program", "UsageError")
     return Program(native.load(names, _load_options(language, library_paths, arguments, data), limits))
 
 

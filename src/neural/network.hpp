@@ -49,6 +49,8 @@ class Network {
   };
   virtual ~Network() = default;
   [[nodiscard]] virtual Reads reads() const = 0;
+  /// The calls that it has outputs for, if it is a table.
+  [[nodiscard]] virtual std::optional<std::vector<CallTerms>> listed_calls() const { return std::nullopt; }
   /// The first axis of the result has an entry per call.
   [[nodiscard]] virtual Tensor run(const Calls& calls, Budget& budget) const = 0;
 };

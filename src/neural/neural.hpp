@@ -23,6 +23,10 @@ namespace propter::neural {
 /// Puts those chances into the program.
 void fill_weights(ground::Grounding& grounding, const Networks& networks, Budget& budget);
 
+/// What a network can be run on where no question says: its table's rows or, if it has one input, each bound term.
+[[nodiscard]] std::vector<CallTerms> known_calls(const Networks& networks, const std::string& network,
+                                                 std::size_t input_count);
+
 [[nodiscard]] Diagnostic unbound_network(const ground::NeuralCall& call);
 
 /// Throws if `networks` has settings for a name that is not declared, since they would silently do nothing.

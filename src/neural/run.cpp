@@ -153,6 +153,18 @@ void fill_weights(ground::Grounding& grounding, const Networks& networks, Budget
     std::ranges::copy(chances[call], grounding.program.weights[grounding.neural_calls[call].choice].begin());
 }
 
+std::vector<CallTerms> known_calls(const Networks& networks, const std::string& network, std::size_t input_count) {
+  const auto bound = networks.bindings.find(network);
+  if (bound == networks.bindings.end() || !bound->second.network) return {};
+  std::optional<std::vector<CallTerms>> calls = bound->second.network->listed_calls();
+  if (!calls) {
+    calls.emplace();
+    for (const auto& [term, input] : networks.inputs) calls->push_back({as_term(term)});
+  }
+  std::erase_if(*calls, [&](const CallTerms& terms) { return terms.size() != input_count; });
+  return *std::move(calls);
+}
+
 Diagnostic unbound_network(const ground::NeuralCall& call) { return Call{call.network, call.inputs}.unbound(); }
 
 void require_declared(const Networks& networks, std::span<const std::string> declared) {

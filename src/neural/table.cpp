@@ -32,6 +32,13 @@ class TableNetwork final : public Network {
 
   [[nodiscard]] Reads reads() const override { return Reads::terms_and_outcomes; }
 
+  [[nodiscard]] std::optional<std::vector<CallTerms>> listed_calls() const override {
+    std::vector<CallTerms> calls;
+    for (std::size_t row = 0; row < table_.rows(); ++row)
+      for (std::string& term : calls.emplace_back(split_terms(table_.text(row, input_)))) term = as_term(term);
+    return calls;
+  }
+
   [[nodiscard]] Tensor run(const Calls& calls, Budget& /*budget*/) const override {
     const std::vector<std::size_t> columns = columns_for(calls.outcomes);
     Tensor result{{calls.terms.size(), columns.size()}, {}};

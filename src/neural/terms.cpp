@@ -1,5 +1,9 @@
 #include "neural/terms.hpp"
 
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
 #include "data/cell.hpp"
 
 namespace propter::neural {
@@ -84,6 +88,17 @@ std::string quoted_atom(std::string_view text) {
   std::string atom = "'";
   for (const char byte : text) atom.append(byte == '\'' || byte == '\\' ? "\\" : "").push_back(byte);
   return atom + "'";
+}
+
+std::string as_term(const std::string& text) {
+  const auto in_name = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; };
+  const auto compound = as_compound(text);
+  const std::string& name = compound ? compound->name : text;
+  const bool is_name = std::ranges::all_of(name, in_name) && (name.empty() ? compound.has_value() : name[0] >= 'a');
+  double number = 0;
+  const bool is_number =
+      std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size();
+  return !text.empty() && (is_name || is_number || is_quote(text[0])) ? text : quoted_atom(text);
 }
 
 std::string term_key(std::string_view term) {

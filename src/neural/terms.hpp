@@ -26,6 +26,8 @@ inline constexpr std::size_t max_embedding_depth = 256;
 [[nodiscard]] std::vector<std::string> with_input_replaced(std::vector<std::string> inputs, std::string_view term,
                                                            std::string_view replacement, std::size_t depth = 0);
 [[nodiscard]] std::string quoted_atom(std::string_view text);
+/// Puts quotes round text such as `Photo 1.png`, which would not read as one ground term.
+[[nodiscard]] std::string as_term(const std::string& text);
 
 /// Equal for the ways that people type one term: `f(a, b)` and `f(a,b)`; `'a.png'` and `a.png`.
 [[nodiscard]] std::string term_key(std::string_view term);

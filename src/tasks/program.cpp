@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/format.hpp"
+#include "propter/model.hpp"
 #include "tasks/call.hpp"
 
 namespace propter {
@@ -55,7 +56,12 @@ Program Program::load(const std::vector<std::string>& paths, const LoadOptions& 
   Sources sources;
   std::vector<Span> texts;
   texts.reserve(paths.size());
-  for (const std::string& path : paths) texts.push_back(sources.add_file(path));
+  for (const std::string& path : paths) {
+    if (Model::is_model_file(path))
+      throw Error(Failure::usage, "UsageError", path + " is a compiled model, and this needs the program itself",
+                  std::nullopt, "`propter prob` reads a model, and so does load_model in Python");
+    texts.push_back(sources.add_file(path));
+  }
   return Program(load_texts(language, std::move(sources), texts, options, limits));
 }
 

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "circuit/simplify.hpp"
+
 namespace propter::circuit {
 namespace {
 
@@ -120,6 +122,33 @@ TEST(Evaluate, GradientsFollowTheirDefinitionUnderEveryInstructionSet) {
       }
     }
   }
+}
+
+TEST(Simplify, KeepsTheOutputs) {
+  Budget budget;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    const Automaton automaton(seed % 9, random);
+    const Row row = automaton.random_row(random);
+    const Circuit simple = simplify(automaton.circuit, budget);
+    EXPECT_LE(simple.sums.items().size(), automaton.circuit.sums.items().size());
+    for (std::size_t output = 0; output < 3; ++output)
+      EXPECT_NEAR(outputs(simple, row)[output].value(), outputs(automaton.circuit, row)[output].value(), 1e-14);
+  }
+}
+
+TEST(Simplify, SharesAndMergesSums) {
+  Circuit circuit{.input_count = 4};
+  const auto times = [&](unsigned a, unsigned b) {
+    return circuit.add_sum({{{Circuit::input(a), Circuit::input(b)}}});
+  };
+  const NodeId added = circuit.add_sum({{{one, times(0, 2)}, {times(1, 3), one}}});
+  circuit.outputs = {added, times(0, 3), times(3, 0)};
+  times(1, 2);
+  Budget budget;
+  const Circuit simple = simplify(circuit, budget);
+  EXPECT_EQ(simple.sums.size(), 2);
+  EXPECT_EQ(simple.sums.items().size(), 3);
 }
 
 /// Naive Bayes. Input 0 is the class; then each feature has a chance under the class, and one under its absence.

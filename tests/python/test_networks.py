@@ -146,6 +146,16 @@ def test_a_folder_gives_an_answer_per_picture_and_items_by_index(studio, tmp_pat
             )
 
 
+def test_materialize_without_a_question(scene, tmp_path):
+    answer = propter.parse(scene.materialize()).prob("falls(img)", evidence="falls(img)", intervene="shape(img,_)=cube")
+    assert answer["falls(img)"] == approx(0.2757495957)
+    (tmp_path / "shapes.csv").write_text("input,cube,sphere,cone\nPhoto 1.png,0.2,0.5,0.3\n7,1,0,0\n")
+    plain = propter.parse(propter.parse(PROGRAM).bind("shape_net", tmp_path / "shapes.csv").materialize())
+    assert plain.prob("shape(_,cube)") == approx({"shape('Photo 1.png',cube)": 0.2, "shape(7,cube)": 1})
+    with pytest.raises(propter.InputError, match="network shape_net"):
+        propter.parse(PROGRAM).materialize()
+
+
 class Same(nn.Module):
     def forward(self, first, second):
         return (-(first - second).square().sum(1, keepdim=True)).exp()

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "circuit/simplify.hpp"
 #include "ground/choice_names.hpp"
 #include "tasks/model/data.hpp"
 #include "tasks/problem.hpp"
@@ -101,7 +102,7 @@ Model::Data compile_model(Call& call, const Question& question, const CompileOpt
 
   call.budget.enter("compiling");
   const auto compiled = std::make_shared<Compiled>();
-  compiled->circuit = compile::build_circuit(worlds.program, problem.goal, call.budget);
+  compiled->circuit = circuit::simplify(compile::build_circuit(worlds.program, problem.goal, call.budget), call.budget);
   describe_choices(*compiled, worlds.program);
   for (const ground::NamedLiteral& query : worlds.queries) compiled->queries.push_back(query.name);
   for (const auto* conditions : {&problem.question.evidence, &problem.question.after})

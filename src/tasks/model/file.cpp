@@ -224,7 +224,7 @@ bool Model::is_model_file(const std::string& path) {
   if (!std::filesystem::is_regular_file(path, missing)) return false;
   std::string start;
   InputFile(path).append_to(start, model_signature.size());
-  return start == model_signature;
+  return !start.empty() && model_signature.starts_with(start);
 }
 
 }  // namespace propter

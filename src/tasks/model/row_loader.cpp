@@ -83,7 +83,7 @@ std::optional<RowFault> RowLoader::complete(Weights weights) const {
       return fault_in(choice, weights);
     const bool full = !place.has_rest || (slack_ == 0 && total > 1 - rounding_per_head * (place.heads - 1));
     if (place.has_rest) heads[place.heads] = full ? 0 : 1 - total;
-    if (!full || total == 1) continue;
+    if (!full) continue;
     const double scale = 1 / total;
     for (std::uint32_t head = 0; head < place.heads; ++head) heads[head] *= scale;
   }
