@@ -66,30 +66,34 @@ class Translator {
     }
   }
 
-  /// They get the lowest numbers, so the solver decides them first. The choices are shuffled: taken in the order of
-  /// the text, they use up what the last ones need, and 500 queens take thousands of conflicts instead of a dozen.
+  /// They get the lowest numbers, so the solver decides them first, in this order. Choices that must pick something
+  /// are shuffled: in the order of the text they use up what the last ones need, and 500 queens take thousands of
+  /// conflicts instead of a few. Those that may rest follow, when it is better known which are needed.
   void name_inputs() {
     std::vector<ground::ChoiceId> choices;
-    for (const ground::ChoiceId choice : program_.choices.ids()) choices.push_back(choice);
+    for (const ground::ChoiceId choice : program_.choices.ids())
+      if (!program_.choices[choice].has_rest) choices.push_back(choice);
     std::minstd_rand random;
     for (std::size_t left = choices.size(); left > 1; --left) std::swap(choices[left - 1], choices[random() % left]);
+    for (const ground::ChoiceId choice : program_.choices.ids())
+      if (program_.choices[choice].has_rest) choices.push_back(choice);
     for (const ground::ChoiceId choice : choices) name_outcomes(choice, random());
     for (const AtomId atom : program_.atoms.ids())
       if (program_.atoms[atom].kind == AtomKind::open) result_.of_atom[atom] = fresh();
   }
 
+  /// The rest comes first, and then the others from `first` round.
   void name_outcomes(ground::ChoiceId choice, std::size_t first) {
-    const std::uint32_t count = program_.outcome_count(choice);
-    const auto name_of = [&](std::size_t index) -> Lit& {
-      return result_.of_atom[program_.outcome(choice, index % count)];
-    };
+    std::uint32_t count = program_.outcome_count(choice);
+    const auto name_of = [&](std::size_t index) -> Lit& { return result_.of_atom[program_.outcome(choice, index)]; };
     if (count == 1) {
       name_of(0) = true_lit;
     } else if (count == 2) {
       name_of(0) = fresh();
       name_of(1) = ~name_of(0);
     } else {
-      for (std::size_t index = first; index < first + count; ++index) choices_.push(name_of(index) = fresh());
+      if (program_.choices[choice].has_rest) choices_.push(name_of(--count) = fresh());
+      for (std::size_t step = 0; step < count; ++step) choices_.push(name_of((first + step) % count) = fresh());
       choices_.close();
     }
   }

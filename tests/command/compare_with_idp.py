@@ -39,7 +39,7 @@ def verdict(text):
     try:
         theirs = idp_models(foid, symbols)
     except Exception as error:  # it has no common class of errors
-        return f"IDP-Z3 fails: {type(error).__name__}: {str(error)[:60]}"
+        return f"IDP-Z3 fails: {str(error).split('=> ')[-1].split(':')[0]}"
     ours = models_of(text, symbols)
     if theirs is None or theirs == ours:
         return "IDP-Z3 does not finish" if theirs is None else "agree"

@@ -34,8 +34,10 @@ class Dice {
 inline Program random_program(Dice& dice) {
   Program program;
   for (unsigned left = 1 + dice.below(6); left > 0; --left) program.add_atom(none<Label>, AtomKind::open);
-  for (unsigned left = dice.below(3); left > 0; --left)
-    program.add_choice({.kind = ChoiceKind::free}, std::vector<double>(1 + dice.below(6)));
+  for (unsigned left = dice.below(3); left > 0; --left) {
+    const bool has_rest = dice.percent(30);
+    program.add_choice({.kind = ChoiceKind::free, .has_rest = has_rest}, std::vector<double>(1 + dice.below(6)));
+  }
   std::vector<AtomId> derived(1 + dice.below(10));
   for (AtomId& atom : derived) atom = program.add_atom();
 

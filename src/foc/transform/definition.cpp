@@ -130,6 +130,35 @@ class SelectionWriter {
   CausalEntry entry_;
 };
 
+/// IDP-Z3 0.12 fails on `=>` and `<=>` in an inductive rule. What replaces them is the same in three-valued logic too.
+/// Each `<=>` doubles its operands, so those nested too deep stay.
+void spell_out_arrows(Expression& formula, int doublings_left = 4) {
+  const bool doubles = formula.op == Op::equivalence && doublings_left > 0;
+  for (Expression& operand : formula.operands) spell_out_arrows(operand, doublings_left - (doubles ? 1 : 0));
+  const auto negated = [&](std::size_t index) { return make_formula(Op::negation, {formula.operands[index]}); };
+  if (formula.op == Op::implication) formula = make_formula(Op::disjunction, {negated(0), formula.operands[1]});
+  if (doubles)
+    formula = make_formula(Op::disjunction, {conjoined(formula.operands), conjoined({negated(0), negated(1)})});
+}
+
+/// IDP-Z3 0.12 reads no predicate that is given in part. A table that `is enumerated` asks about has to stay.
+void state_partial_predicates(Theory& theory) {
+  std::set<SymbolId> asked_about;
+  for_each_expression(theory, [&](const Expression& node) {
+    if (node.op == Op::enumerated) asked_about.insert(node.symbol);
+  });
+  for (const SymbolId id : theory.symbols.ids()) {
+    Symbol& symbol = theory.symbols[id];
+    if (!symbol.is_predicate() || !symbol.given || symbol.given->full || asked_about.contains(id)) continue;
+    for (auto cell = symbol.given->cells.begin(); cell != symbol.given->cells.end();) {
+      Expression atom{.op = Op::apply, .symbol = id};
+      for (const TypeId type : symbol.arguments) atom.operands.push_back(make_constant(type, *cell++));
+      theory.sentences.push_back(*cell++ != 0 ? atom : make_formula(Op::negation, {atom}));
+    }
+    symbol.given.reset();
+  }
+}
+
 }  // namespace
 
 void to_definition_form(Theory& theory, Budget& budget) {
@@ -147,6 +176,9 @@ void to_inductive_definition(Theory& theory, Budget& budget) {
                                 .body = std::move(entry.relevance)});
   }
   if (!definition.rules.empty()) theory.definitions.push_back(std::move(definition));
+  for (Definition& each : theory.definitions)
+    for (DefiningRule& rule : each.rules) spell_out_arrows(rule.body);
+  state_partial_predicates(theory);
 }
 
 }  // namespace propter::foc

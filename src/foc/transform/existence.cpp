@@ -38,27 +38,9 @@ Existence::Existence(Theory& theory, NewPredicates& predicates) : theory_(theory
                           theory.variables.add({"y", type})};
       }
     });
-  note_named_elements();
-}
-
-void Existence::note_named_elements() {
-  const auto note = [&](const Expression& root) {
-    for_each_node(root, [&](const Expression& node) {
-      if (node.op == Op::constant && growing_.contains(node.type)) growing_[node.type].named.insert(node.value);
-    });
-  };
-  std::ranges::for_each(theory_.sentences, note);
-  for (const Definition& definition : theory_.definitions)
-    for (const DefiningRule& rule : definition.rules) {
-      note(rule.head);
-      note(rule.body);
-      if (rule.value) note(*rule.value);
-    }
-  for (const Effect& law : theory_.laws)
-    for_each_effect(law, [&](const Effect& effect) {
-      note(effect.formula);
-      std::ranges::for_each(effect.weights, note);
-    });
+  for_each_expression(theory, [&](const Expression& node) {
+    if (node.op == Op::constant && growing_.contains(node.type)) growing_[node.type].named.insert(node.value);
+  });
 }
 
 Expression Existence::created(VariableId variable) const {

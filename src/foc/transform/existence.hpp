@@ -36,7 +36,6 @@ class Existence {
     std::vector<Creator> creators;
   };
 
-  void note_named_elements();
   void add_sentences(TypeId type, GrowingType& growing);
 
   Theory& theory_;
