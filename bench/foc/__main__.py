@@ -3,7 +3,7 @@
 python3 -m bench.foc                           every family beside clingo, on three seeds
 python3 -m bench.foc queens:100 mail --seed 7  chosen families and sizes
 python3 -m bench.foc --suite idp               middle sizes beside IDP-Z3
-python3 -m bench.foc --suite enumerate         100,000 models of each instance beside clingo
+python3 -m bench.foc --suite enumerate         up to 100,000 models of each beside clingo
 python3 -m bench.foc queens:8 --print foc      the text of an instance
 """
 
@@ -21,7 +21,7 @@ from bench.harness import Case, Contender, argument_parser, run_suite
 SIZES = {
     "clingo": {
         "colouring": 100_000,
-        "colouring-hard": 450,
+        "colouring-hard": 400,
         "hamilton": 30_000,
         "closure": 2000,
         "game": 200_000,
@@ -41,7 +41,7 @@ SIZES = {
         "mail": 30,
         "config": 100,
     },
-    "enumerate": {"colouring": 20, "hamilton": 100, "queens": 13, "mail": 6, "config": 10},
+    "enumerate": {"colouring": 20, "hamilton": 60, "queens": 12, "mail": 6},
 }
 ENUMERATED = 100_000
 

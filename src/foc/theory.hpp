@@ -191,4 +191,21 @@ void for_each_effect(const Effect& effect, const Visit& visit) {
   for (const Effect& part : effect.parts) for_each_effect(part, visit);
 }
 
+/// Calls `visit` on each outermost formula and term.
+template <class Visit>
+void for_each_expression(const Theory& theory, const Visit& visit) {
+  for (const Expression& sentence : theory.sentences) visit(sentence);
+  for (const Definition& definition : theory.definitions)
+    for (const DefiningRule& rule : definition.rules) {
+      visit(rule.head);
+      visit(rule.body);
+      if (rule.value) visit(*rule.value);
+    }
+  for (const Effect& law : theory.laws)
+    for_each_effect(law, [&](const Effect& effect) {
+      visit(effect.formula);
+      for (const Expression& weight : effect.weights) visit(weight);
+    });
+}
+
 }  // namespace propter::foc

@@ -4,25 +4,6 @@
 #include <utility>
 
 namespace propter::foc {
-namespace {
-
-template <class Visit>
-void for_each_expression(const Theory& theory, const Visit& visit) {
-  for (const Expression& sentence : theory.sentences) visit(sentence);
-  for (const Definition& definition : theory.definitions)
-    for (const DefiningRule& rule : definition.rules) {
-      visit(rule.head);
-      visit(rule.body);
-      if (rule.value) visit(*rule.value);
-    }
-  for (const Effect& law : theory.laws)
-    for_each_effect(law, [&](const Effect& effect) {
-      visit(effect.formula);
-      std::ranges::for_each(effect.weights, visit);
-    });
-}
-
-}  // namespace
 
 Creation::Creation(Expansion& expansion, const IdVector<TypeId, bool>& unpinned)
     : expansion_(expansion), theory_(expansion.universe.theory()), pools_(theory_.types.size()) {

@@ -144,8 +144,10 @@ void spell_out_arrows(Expression& formula, int doublings_left = 4) {
 /// IDP-Z3 0.12 reads no predicate that is given in part. A table that `is enumerated` asks about has to stay.
 void state_partial_predicates(Theory& theory) {
   std::set<SymbolId> asked_about;
-  for_each_expression(theory, [&](const Expression& node) {
-    if (node.op == Op::enumerated) asked_about.insert(node.symbol);
+  for_each_expression(theory, [&](const Expression& root) {
+    for_each_node(root, [&](const Expression& node) {
+      if (node.op == Op::enumerated) asked_about.insert(node.symbol);
+    });
   });
   for (const SymbolId id : theory.symbols.ids()) {
     Symbol& symbol = theory.symbols[id];

@@ -45,21 +45,6 @@ Expression quantified_over(Op quantifier, Context variables, Expression body) {
   return result;
 }
 
-void for_each_expression(const Theory& theory, const std::function<void(const Expression&)>& visit) {
-  for (const Expression& sentence : theory.sentences) for_each_node(sentence, visit);
-  for (const Definition& definition : theory.definitions)
-    for (const DefiningRule& rule : definition.rules) {
-      for_each_node(rule.head, visit);
-      if (rule.value) for_each_node(*rule.value, visit);
-      for_each_node(rule.body, visit);
-    }
-  for (const Effect& law : theory.laws)
-    for_each_effect(law, [&](const Effect& effect) {
-      for_each_node(effect.formula, visit);
-      for (const Expression& weight : effect.weights) for_each_node(weight, visit);
-    });
-}
-
 std::set<std::string> names_in_use(const Theory& theory) {
   std::set<std::string> names;
   for (const Symbol& symbol : theory.symbols) names.insert(symbol.name);

@@ -1,7 +1,6 @@
 // What the passes share: causal entries of the shape `All x [φ]: C`, and new symbols.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -49,9 +48,6 @@ class NewPredicates {
   std::set<std::string> taken_;
   std::map<std::string, std::size_t> last_number_;
 };
-
-/// Visits every term and formula of the theory, at every depth.
-void for_each_expression(const Theory& theory, const std::function<void(const Expression&)>& visit);
 
 /// The names of the types, the symbols and the elements.
 [[nodiscard]] std::set<std::string> names_in_use(const Theory& theory);

@@ -38,8 +38,10 @@ Existence::Existence(Theory& theory, NewPredicates& predicates) : theory_(theory
                           theory.variables.add({"y", type})};
       }
     });
-  for_each_expression(theory, [&](const Expression& node) {
-    if (node.op == Op::constant && growing_.contains(node.type)) growing_[node.type].named.insert(node.value);
+  for_each_expression(theory, [&](const Expression& root) {
+    for_each_node(root, [&](const Expression& node) {
+      if (node.op == Op::constant && growing_.contains(node.type)) growing_[node.type].named.insert(node.value);
+    });
   });
 }
 
