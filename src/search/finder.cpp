@@ -34,9 +34,12 @@ Outcome Finder::find(std::uint64_t conflict_limit) {
 
 Outcome Finder::find_stable_model(std::uint64_t conflict_limit) {
   if (conflict_limit != Solver::unlimited || unfounded_sets_) return solver_.solve(conflict_limit);
-  const Outcome outcome = solver_.solve(settings_.handover_conflicts);
-  if (outcome != Outcome::undecided) return outcome;
-  if (consult_cadical(solver_, budget_)) budget_.count("searches by CaDiCaL", 1);
+  // Where CaDiCaL's preprocessing helps, that shows soon. Elsewhere it is no faster, and starts without our clauses.
+  const std::uint64_t patience = settings_.handover_conflicts;
+  for (const auto& [own, theirs] : {std::pair{patience / 10, patience / 100}, {patience, Solver::unlimited}}) {
+    if (const Outcome outcome = solver_.solve(own); outcome != Outcome::undecided) return outcome;
+    if (consult_cadical(solver_, theirs, budget_)) budget_.count("answers by CaDiCaL", 1);
+  }
   return solver_.solve();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cadical.hpp>
 #include <exception>
+#include <utility>
 
 namespace propter::search {
 namespace {
@@ -58,12 +59,15 @@ class Cadical final : CaDiCaL::Terminator {
     add({count_true ? before.back() : -before.back()});
   }
 
-  bool solve(std::span<const Lit> assumptions) {
+  Outcome solve(std::span<const Lit> assumptions, std::uint64_t conflict_limit) {
     for (const Lit lit : assumptions) solver_.assume(to_dimacs(lit));
-    constexpr int satisfiable = 10;
+    if (std::in_range<int>(conflict_limit)) solver_.limit("conflicts", static_cast<int>(conflict_limit));
+    constexpr int satisfiable = 10, unsatisfiable = 20;
     const int status = solver_.solve();
     if (interruption_) std::rethrow_exception(interruption_);
-    return status == satisfiable;
+    return status == satisfiable     ? Outcome::satisfiable
+           : status == unsatisfiable ? Outcome::unsatisfiable
+                                     : Outcome::undecided;
   }
   bool holds(Var var) { return solver_.val(to_dimacs(lit_of(var))) > 0; }
   bool failed(Lit assumption) { return solver_.failed(to_dimacs(assumption)); }
@@ -92,7 +96,7 @@ class Cadical final : CaDiCaL::Terminator {
 
 }  // namespace
 
-bool consult_cadical(Solver& solver, Budget& budget) {
+bool consult_cadical(Solver& solver, std::uint64_t conflict_limit, Budget& budget) {
   std::int64_t widest = 0;
   solver.export_problem(
       [](auto) {},
@@ -102,7 +106,9 @@ bool consult_cadical(Solver& solver, Budget& budget) {
   Cadical cadical(solver.variables(), budget);
   solver.export_problem([&](auto clause) { cadical.add_clause(clause); },
                         [&](auto terms, std::int64_t bound) { cadical.add_sum(terms, bound); });
-  if (cadical.solve(solver.assumptions())) {
+  const Outcome outcome = cadical.solve(solver.assumptions(), conflict_limit);
+  if (outcome == Outcome::undecided) return false;
+  if (outcome == Outcome::satisfiable) {
     for (const Var var : IdRange<Var>(0, solver.variables())) solver.prefer(lit_of(var, cadical.holds(var)));
   } else {
     std::vector<Lit> clause;

@@ -7,7 +7,7 @@ namespace propter::search {
 
 /// Solves the solver's problem under its assumptions, and leaves it what it needs to reach the same answer without
 /// a conflict: a model as its preferred values, or a clause against the assumptions. Does nothing, and returns
-/// false, if the sums would take too many clauses.
-bool consult_cadical(Solver& solver, Budget& budget);
+/// false, if the sums would take too many clauses or the conflicts run out.
+bool consult_cadical(Solver& solver, std::uint64_t conflict_limit, Budget& budget);
 
 }  // namespace propter::search

@@ -25,8 +25,9 @@ struct Model {
 
 /// These change the time that an answer takes, and which model comes first, but not what the models are.
 struct Settings {
-  /// CaDiCaL takes over a search that needs only clauses once it has met this many conflicts.
-  std::uint64_t handover_conflicts = 100'000;
+  /// CaDiCaL takes over a search that needs only clauses once it has met this many conflicts. It has a short
+  /// try after a tenth of them.
+  std::uint64_t handover_conflicts = 1'000'000;
   /// `minimise` works from below and from above in turns, which start at this many conflicts and double.
   std::uint64_t first_turn_conflicts = 1000;
 };

@@ -74,6 +74,15 @@ TEST(Search, RefutesPigeonsWithAndWithoutCadical) {
       }
 }
 
+TEST(Search, TakesTheAnswerOfCadical) {
+  Program program;
+  limit_lines(program, add_board(program, 8, 7), 1, by_column);
+  Statistics figures;
+  Budget budget({.statistics = &figures});
+  EXPECT_FALSE(find_model(program, budget, {.handover_conflicts = 10}));
+  EXPECT_EQ(std::ranges::count(figures, Statistics::value_type{"answers by CaDiCaL", 1}), 1);
+}
+
 TEST(Search, CountsToursThroughALoopOfRules) {
   constexpr unsigned towns = 8;
   Program program;
