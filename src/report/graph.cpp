@@ -22,8 +22,11 @@ void drop_repeats(std::vector<GraphEdge>& edges) {
 class GraphBuilder {
  public:
   GraphBuilder(const Grounding& grounding, Budget& budget)
-      : program_(grounding.program), budget_(budget), rules_(rules_by_head(program_)),
-        node_of_(program_.atoms.size(), none<std::uint32_t>), visitor_(2 * program_.atoms.size(), none<std::uint32_t>) {
+      : program_(grounding.program),
+        budget_(budget),
+        rules_(rules_by_head(program_)),
+        node_of_(program_.atoms.size(), none<std::uint32_t>),
+        visitor_(2 * program_.atoms.size(), none<std::uint32_t>) {
     for (const NeuralCall& call : grounding.neural_calls) networks_[call.choice] = call.network;
   }
 
@@ -34,7 +37,8 @@ class GraphBuilder {
     const bool has_name = program_.atoms[atom].label != none<Label>;
     const std::string name = named.name.substr(!negated ? 0 : named.name[0] == '~' ? 1 : 2);
     const std::uint32_t node = has_name && program_.name(atom) == name && named.literal.positive() != negated
-                                   ? node_for(atom) : add_node({name, name}, {negated ? ~named.literal : named.literal});
+                                   ? node_for(atom)
+                                   : add_node({name, name}, {negated ? ~named.literal : named.literal});
     graph.nodes[node].marks.*mark = true;
     append_to_list(graph.nodes[node].role, mark == &Marks::asked ? verb : formatted("{} {}", verb, !negated));
   }
@@ -44,7 +48,8 @@ class GraphBuilder {
       if (literal.atom() == never.atom()) continue;
       GraphNode& node = graph.nodes[node_for(literal.atom())];
       node.marks.forced = true;
-      append_to_list(node.role, variable.values.size() > 1 ? "forced in turn" : formatted("forced {}", literal.positive()));
+      append_to_list(node.role,
+                     variable.values.size() > 1 ? "forced in turn" : formatted("forced {}", literal.positive()));
     }
   }
 
@@ -115,7 +120,7 @@ class GraphBuilder {
     }
   }
 
-  const Program& program_;
+  const ground::Program& program_;
   Budget& budget_;
   FlatLists<AtomId, RuleId> rules_;
   IdVector<AtomId, std::uint32_t> node_of_;
@@ -128,7 +133,7 @@ class GraphBuilder {
 
 Graph causal_graph(const Grounding& grounding, const causal::Counterfactual& worlds, Budget& budget) {
   GraphBuilder builder(grounding, budget);
-  const Question& question = grounding.question;
+  const ground::Question& question = grounding.question;
   for (const NamedLiteral& query : question.queries) builder.mark(query, &Marks::asked, "asked");
   for (const NamedLiteral& seen : question.evidence) builder.mark(seen, &Marks::observed, "observed");
   for (const NamedLiteral& seen : question.after) builder.mark(seen, &Marks::observed, "afterwards");
@@ -149,16 +154,20 @@ Graph by_predicate(const Graph& graph) {
     atoms.resize(merged.nodes.size());
     ++atoms[merged_into.emplace_back(entry->second)];
     Marks& marks = merged.nodes[entry->second].marks;
-    for (const auto mark : {&Marks::asked, &Marks::observed, &Marks::forced, &Marks::split}) marks.*mark |= node.marks.*mark;
+    for (const auto mark : {&Marks::asked, &Marks::observed, &Marks::forced, &Marks::split})
+      marks.*mark |= node.marks.*mark;
   }
   for (std::size_t i = 0; i < merged.nodes.size(); ++i) {
     GraphNode& node = merged.nodes[i];
     node.chance = formatted("{} {}", atoms[i], atoms[i] == 1 ? "atom" : "atoms");
-    for (const auto& [mark, word] : {std::pair(&Marks::asked, "asked"), {&Marks::observed, "observed"},
-                                     {&Marks::forced, "forced"}, {&Marks::split, "split"}})
+    for (const auto& [mark, word] : {std::pair(&Marks::asked, "asked"),
+                                     {&Marks::observed, "observed"},
+                                     {&Marks::forced, "forced"},
+                                     {&Marks::split, "split"}})
       if (node.marks.*mark) append_to_list(node.role, word);
   }
-  for (const auto [from, to, negative] : graph.edges) merged.edges.push_back({merged_into[from], merged_into[to], negative});
+  for (const auto [from, to, negative] : graph.edges)
+    merged.edges.push_back({merged_into[from], merged_into[to], negative});
   drop_repeats(merged.edges);
   return merged;
 }

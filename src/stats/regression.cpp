@@ -8,7 +8,6 @@
 #include "base/parallel.hpp"
 
 namespace propter::stats {
-namespace {
 
 using Eigen::Index;
 using Eigen::MatrixXd;
@@ -21,6 +20,8 @@ struct Chunk {
   std::span<const std::uint32_t> rows;
   MatrixXd features;
 };
+
+namespace {
 
 /// The normal equations of a weighted least-squares step. Only the matrix's lower half is filled.
 struct Equations {
