@@ -44,7 +44,10 @@ class _Circuits(torch.autograd.Function):
                 group.model.evaluate(rows, answers, None, ctx.limits)
             except InputError as error:
                 raise _renumbered(error, group.rows) from None
-            result[group.rows] = answers[:, group.asked]
+            if answers.shape == shape and isinstance(group.asked, slice):
+                result = answers
+            else:
+                result[group.rows] = answers[:, group.asked]
             ctx.groups.append((group, rows))
         # One NaN would spread to every parameter.
         if np.isnan(result[:, :1]).any():
@@ -55,11 +58,13 @@ class _Circuits(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None, None, None]:
-        of_answers = gradient.numpy()
+        of_answers = gradient.contiguous().numpy()
         sources, derivatives = [np.empty(0, np.intp)], [np.empty(0)]
         for group, rows in ctx.groups:
-            upstream = np.zeros((len(group.rows), group.query_count))
-            upstream[:, group.asked] = of_answers[group.rows]
+            upstream = of_answers if len(ctx.groups) == 1 else of_answers[group.rows]
+            if not isinstance(group.asked, slice):
+                asked, upstream = upstream, np.zeros((len(group.rows), group.query_count))
+                upstream[:, group.asked] = asked
             sources.append(group.sources.ravel())
             derivatives.append(np.empty(group.sources.size))
             group.model.backward(rows, upstream, derivatives[-1], ctx.limits)

@@ -30,8 +30,6 @@ double plain(double number) { return number; }
 double plain(Scaled number) { return number.value(); }
 double logarithm(double number) { return std::log(number); }
 double logarithm(Scaled number) { return number.log(); }
-bool is_zero(double number) { return number == 0; }
-bool is_zero(Scaled number) { return number.is_zero(); }
 
 template <class T>
 using Aligned = std::vector<T, boost::alignment::aligned_allocator<T, block_alignment>>;
@@ -79,6 +77,7 @@ class Block {
 
  private:
   static constexpr bool is_double = std::is_same_v<Number, double>;
+  static constexpr auto is_zero = OneRow<Number>::is_zero;
 
   [[nodiscard]] std::size_t cell(NodeId node, std::size_t lane) const { return raw(node) * passes_.width + lane; }
   [[nodiscard]] Number output(std::size_t index, std::size_t lane) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "circuit/circuit.hpp"
 
@@ -37,11 +38,13 @@ void forward_pass(Wiring wiring, Cell* values) {
 template <class Arithmetic, class Cell>
 void reverse_pass(Wiring wiring, const Cell* values, Cell* adjoints) {
   using A = Arithmetic;
-  const Product* product = wiring.products + wiring.offsets[wiring.sum_count];
   for (std::size_t sum = wiring.sum_count; sum-- > 0;) {
     Cell* own = adjoints + (wiring.first_sum + sum) * A::width;
     const auto adjoint = A::load(own);
+    // Most are, when a row asks for few of many outputs.
+    if (A::is_zero(adjoint)) continue;
     A::store(own, A::zero());
+    const Product* product = wiring.products + wiring.offsets[sum + 1];
     for (const Product* first = wiring.products + wiring.offsets[sum]; product != first;) {
       --product;
       const auto left = static_cast<std::size_t>(product->left) * A::width;
@@ -57,6 +60,12 @@ template <class Number>
 struct OneRow {
   static constexpr std::size_t width = 1;
   static Number zero() { return Number(); }
+  static bool is_zero(Number value) {
+    if constexpr (std::is_arithmetic_v<Number>)
+      return value == 0;
+    else
+      return value.is_zero();
+  }
   static Number load(const Number* cell) { return *cell; }
   static void store(Number* cell, Number value) { *cell = value; }
   static Number multiply_add(Number a, Number b, Number c) { return a * b + c; }

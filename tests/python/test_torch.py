@@ -167,3 +167,40 @@ def test_sums_of_100_digits_are_exact():
 def test_digits_are_learnt_from_sums_alone():
     output = subprocess.check_output([sys.executable, EXAMPLES / "mnist" / "train.py"], text=True)
     assert float(re.search(r"accuracy: (\S+)", output)[1]) >= 0.93
+
+
+def test_a_network_weighs_the_choice_of_a_theory():
+    theory = propter.parse("""
+        vocabulary V {
+            type Picture := {img}
+            type Shape := {cube, ball}
+            chance: Picture * Shape -> Real
+            is_a: Shape -> Bool
+            rolls: () -> Bool
+        }
+        theory T:V { causal { Select s in Shape by chance(img, s): is_a(s). 0.8:: rolls() <- is_a(ball). } }
+    """)
+    layer = propter.torch.Layer(theory, "rolls()", networks={"chance": nn.Identity()})
+    outputs = doubles([[0.25, 0.75], [1, 0]])
+    assert layer({"img": outputs})[:, 0].tolist() == approx([0.6, 0])
+    assert torch.autograd.gradcheck(lambda x: layer({"img": x}), outputs)
+
+
+def test_a_learnt_probability_per_instance():
+    program = propter.parse("t(0.5,X)::likes(X) :- person(X). person(ann). person(bob).")
+    layer = propter.torch.Layer(program, "likes(_)")
+    layer(query=["likes(ann)"]).sum().backward()
+    assert sorted(parameter.grad.item() for parameter in layer.parameters()) == approx([0, 0.25])
+    with pytest.raises(propter.UsageError, match="no parameter"):
+        propter.torch.Layer(program, "likes(ann)")(query="likes(bob)")
+
+
+def test_forcing_adds_no_column_to_the_layers_queries():
+    layer = propter.torch.Layer(propter.parse("0.3::p(b). 0.5::r. q(X) :- p(X), r."), "q(_)")
+    chances = doubles([0.5, 0.2])
+
+    def ask(r):
+        return layer(intervene={"p(a)": [True, None]}, probabilities={"r": r})
+
+    assert layer.queries == ["q(b)"] and ask(chances).flatten().tolist() == approx([0.15, 0.06])
+    assert torch.autograd.gradcheck(ask, chances)

@@ -24,6 +24,11 @@ struct Lanes {
   static Value zero() {
     return each([](std::size_t) { return Vector(0.0); });
   }
+  static bool is_zero(const Value& value) {
+    for (const Vector& part : value.part)
+      if (!xsimd::all(part == Vector(0.0))) return false;
+    return true;
+  }
   static Value load(const double* cells) {
     return each([&](std::size_t i) { return Vector::load_aligned(cells + i * Vector::size); });
   }
