@@ -183,12 +183,10 @@ class MapSearch {
 
 }  // namespace
 
-std::optional<BestOutcomes> marginal_map(const Circuit& circuit, std::span<const InputRange> maximised,
-                                         std::vector<double> weights, Budget& budget) {
+BestOutcomes marginal_map(const Circuit& circuit, std::span<const InputRange> maximised, std::vector<double> weights,
+                          Budget& budget) {
   const Relaxation relaxation = Relaxer(circuit, maximised, budget).result;
-  BestOutcomes best = MapSearch(relaxation, maximised, std::move(weights), budget).run(budget);
-  if (best.value.is_zero()) return std::nullopt;
-  return best;
+  return MapSearch(relaxation, maximised, std::move(weights), budget).run(budget);
 }
 
 }  // namespace propter::circuit

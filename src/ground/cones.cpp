@@ -79,7 +79,9 @@ FlatLists<PartId, std::uint32_t> independent_parts(const Program& program, std::
   const AtomSet needed = reachable(graph, starts);
   starts.clear();
   for (const AtomId atom : program.atoms.ids())
-    if (program.atoms[atom].kind == AtomKind::outcome) starts.push_back(atom);
+    if (program.atoms[atom].kind == AtomKind::outcome &&
+        program.choices[program.choice_of(atom)].kind != ChoiceKind::setting)
+      starts.push_back(atom);
   const AtomSet uncertain = reachable(reversed(graph), starts);
 
   const Components<AtomId> components = find_components(AtomGraph::grouped(graph.size(), [&](auto emit) {

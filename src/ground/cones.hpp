@@ -35,7 +35,8 @@ class Cones {
 
 enum class PartId : std::uint32_t {};
 
-/// The positions of the roots, grouped so that different groups share no choice and are therefore independent.
+/// The positions of the roots, grouped so that different groups share no choice but settings, and are independent given
+/// those.
 [[nodiscard]] FlatLists<PartId, std::uint32_t> independent_parts(const Program& program,
                                                                  std::span<const Literal> roots);
 

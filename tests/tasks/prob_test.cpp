@@ -94,6 +94,14 @@ TEST(Mpe, SurvivesUnderflow) {
   }
 }
 
+TEST(Map, EliminatesALongChain) {
+  // Each state has two causes, which are summed out: staying on has 0.75, and staying off 0.6.
+  const Likeliest found =
+      map(Program::parse("0.5::on(0). 0.5::on(T) :- between(1, 2, _), T > 0, S is T - 1, on(S). "
+                         "0.4::on(T) :- T > 0, S is T - 1, \\+on(S). query(on(T)) :- between(0, 500, T)."));
+  EXPECT_NEAR(found.log_probability, std::log(0.5) + 500 * std::log(0.75), 1e-8);
+}
+
 TEST(Mpe, CountsTheHeadsThatNothingReachesAsOne) {
   const Likeliest found = mpe(Program::parse("0.4::a; 0.3::b; 0.3::c. query(a)."));
   EXPECT_EQ(found.assignment, Assignment({{"a", false}}));

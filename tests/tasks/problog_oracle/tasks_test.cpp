@@ -85,7 +85,19 @@ TEST(ProblogOracle, MpeFindsTheHeaviestWorld) {
 
 TEST(ProblogOracle, MapFindsTheLikeliestValues) {
   for_trials([](Trial& trial) {
-    const Program program = Program::parse(trial.sample.text());
+    // So many queries on one coin are too many for a table, and make it search.
+    std::string text = trial.sample.text();
+    for (int copy = trial.generator.percent(50) ? 13 : 0; copy > 0; --copy) {
+      const std::string atom = "z" + std::to_string(copy), other = trial.generator.one_of(trial.sample.atoms);
+      text += atom + " :- hub. " + atom + " :- " + other + ".\n";
+      for (const std::string& body : {other, trial.sample.atoms.front()})
+        trial.sample.rules.push_back({trial.sample.bit(atom), trial.sample.bit(body)});
+      trial.asked.queries.push_back({atom});
+      trial.asked.question.queries.push_back(atom);
+    }
+    text += "hub :- " + trial.sample.atoms.front() + ".\n";
+    SCOPED_TRACE(text);
+    const Program program = Program::parse(text);
     const std::vector<Counted> worlds = trial.counted();
     if (worlds.empty()) return [&] { EXPECT_THROW((void)map(program, trial.asked.question), Error); }();
     std::map<Assignment, double> joint;
