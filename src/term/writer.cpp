@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -46,7 +47,7 @@ class TermWriter {
   }
 
  private:
-  enum class Role : std::uint8_t { term, text, infix, list_tail, conjunct };
+  enum class Role : std::uint8_t { term, operand, text, infix, list_tail, conjunct };
   struct Piece {
     Term term;
     unsigned priority = 0;
@@ -70,6 +71,7 @@ class TermWriter {
         (token.front() == '*' ||
          operators_.longest_prefix(store_, std::string(open_symbols_).append(token)) != open_symbols_.size()))
       text_ += ' ';
+    if (std::exchange(after_prefix_, false) && token == "(") text_ += ' ';  // or it would open arguments
     open_symbols_ = {};
     text_ += token;
   }
@@ -149,13 +151,14 @@ class TermWriter {
       case Role::conjunct:
         put(", ");
         return store_.is(term, ","_atom, 2) ? expand_conjuncts(term) : later(term, 999);
+      case Role::operand:
       case Role::term:
         break;
     }
     if (store_.is_compound(term)) return expand_compound(term, piece.priority);
     const bool negative = store_.is_number(term) && to_double(store_, Number::of(store_, term)) < 0;
     const bool is_operator = store_.is_atom(term) && operators_.find(term).any() && !needs_quotes(term);
-    bracket_if((negative && piece.priority < 200) || (is_operator && piece.priority < 999));
+    bracket_if((negative && piece.priority < 200) || (is_operator && piece.role == Role::operand));
     put_atomic(term);
   }
 
@@ -191,14 +194,15 @@ class TermWriter {
       later(arguments[0], 0);
     } else if (const Operator infix = uses.infix; infix && arguments.size() == 2) {
       bracket_if(infix.priority > priority || (name == "|"_atom && priority <= in_argument));
-      later(arguments[1], infix.priority - (infix.fixity == Fixity::xfy ? 0 : 1));
+      later(arguments[1], infix.priority - (infix.fixity == Fixity::xfy ? 0 : 1), Role::operand);
       later(name, 0, Role::infix);
-      later(arguments[0], infix.priority - (infix.fixity == Fixity::yfx ? 0 : 1));
+      later(arguments[0], infix.priority - (infix.fixity == Fixity::yfx ? 0 : 1), Role::operand);
     } else if (const Operator prefix = uses.prefix;
                prefix && arguments.size() == 1 && may_follow_prefix(look(arguments[0]))) {
       bracket_if(prefix.priority > priority);
       put_operator(store_.text(name));
-      if (open_symbols_.empty() || store_.is(look(arguments[0]), ","_atom, 2)) put(" ");
+      if (open_symbols_.empty()) put(" ");
+      after_prefix_ = !open_symbols_.empty();
       later(arguments[0], prefix.priority - (prefix.fixity == Fixity::fy ? 0 : 1));
     } else {
       // `\+(a,b)` would read as the negation of a conjunction, and `[](a)` not at all.
@@ -218,6 +222,7 @@ class TermWriter {
   std::vector<Term> names_;
   std::vector<Piece> pending_;
   std::string text_;
+  bool after_prefix_ = false;
   std::string_view open_symbols_;  // the operator that the text ends with
 };
 

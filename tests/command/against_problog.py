@@ -52,8 +52,9 @@ NUMBER_GOALS = [
     "G =.. [e, Z, Y], call(G)",
     "(Y = X ; e(Z, Y))",
 ]
-TESTS = ["X < Z", "X =\\= Z", "X \\= Z", "X @=< Z", "X == Z", "\\+ f(X)", "\\+ e(X, _)", "not e(Z, X)", "\\+ (f(X), f(Z))",
-         "all_lead_to_f(X)", "memberchk(X, [1, Z])", "possible(e(X, Z))", "c(X)", "\\+ path(Z, X)"]  # fmt: skip
+TESTS = ["X < Z", "X =\\= Z", "X \\= Z", "X @=< Z", "X == Z", "\\+ f(X)", "\\+ e(X, _)", "not e(Z, X)",
+         "\\+ (f(X), f(Z))", "all_lead_to_f(X)", "memberchk(X, [1, Z])", "possible(e(X, Z))", "c(X)",
+         "\\+ path(Z, X)"]  # fmt: skip
 
 # Certain goals with the answer R: A and B are terms, L and M lists, I and J integers, E an expression.
 TERM_GOALS = [
@@ -92,7 +93,12 @@ def certain_program(dice):
         return term(dice) if match[0] in "AB" else expression(dice) if match[0] == "E" else str(dice.randrange(4))
 
     goals = [dice.choice(TERM_GOALS) for _ in range(5)] + ["R is E"]
-    return "".join(f"q({n},R) :- {re.sub(r'(?<![A-Za-z])[ABLMIJE](?![a-z])', fill, goal)}.\n" for n, goal in enumerate(goals)) + "query(q(_,_)).\n"
+    return (
+        "".join(
+            f"q({n},R) :- {re.sub(r'(?<![A-Za-z])[ABLMIJE](?![a-z])', fill, goal)}.\n" for n, goal in enumerate(goals)
+        )
+        + "query(q(_,_)).\n"
+    )
 
 
 def uncertain_program(dice):
@@ -105,7 +111,12 @@ def uncertain_program(dice):
     lines = [f"{chance()}f({small()})." for _ in range(3)] + [f"{chance()}e({small()},{small()})." for _ in range(4)]
     lines += [
         "0.2::c(1); 0.3::c(2); 0.4::c(3) :- f(_).",
-        dice.choice(["path(X,Y) :- e(X,Y). path(X,Z) :- e(X,Y), path(Y,Z).", "path(X,Y) :- e(X,Y). path(X,Z) :- path(X,Y), e(Y,Z)."]),
+        dice.choice(
+            [
+                "path(X,Y) :- e(X,Y). path(X,Z) :- e(X,Y), path(Y,Z).",
+                "path(X,Y) :- e(X,Y). path(X,Z) :- path(X,Y), e(Y,Z).",
+            ]
+        ),
         "ranked(1,X,Y) :- f(X), Y = X. ranked(2,X,Y) :- e(X,Y). ranked(3,_,1).",
         "total(X,sum<Y>) :- e(X,Y).",
         "all_lead_to_f(X) :- forall(e(X,W), f(W)).",
@@ -129,8 +140,13 @@ def uncertain_program(dice):
 
 def likely(probabilities):
     """Floats in names are cut to 10 decimal places and 10 digits, as ProbLog rounds them differently."""
-    return {re.sub(r"-?\d+\.?\d*e[-+]\d+|-?\d+\.\d+", lambda number: f"{round(float(number[0]), 10) + 0.0:.10e}", str(atom)): p
-            for atom, p in probabilities.items() if p > 1e-12}
+    return {
+        re.sub(
+            r"-?\d+\.?\d*e[-+]\d+|-?\d+\.\d+", lambda number: f"{round(float(number[0]), 10) + 0.0:.10e}", str(atom)
+        ): p
+        for atom, p in probabilities.items()
+        if p > 1e-12
+    }
 
 
 def out_of_time(*_):

@@ -1,6 +1,7 @@
 // findall and its kin. Over uncertain answers they have one answer per list that some world gives.
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "problog/builtins/builtin.hpp"
 #include "problog/engine/engine.hpp"
 #include "term/order.hpp"
@@ -122,7 +123,19 @@ std::vector<Answer> possible_lists(const Call& c, std::span<const Answer> items,
       list = c.store.compound("."_atom, {item->values, list});
     lists.push_back({list});
   } else {
-    lists = Sublists(c, items).all();
+    try {
+      lists = Sublists(c, items).all();
+    } catch (const Error& limit) {
+      if (limit.failure != Failure::limit) throw;
+      Diagnostic error(
+          limit.kind,
+          formatted("{}; {} has a list for each subset of {} answers", limit.what(), c.store.text(c.store.name(c.goal)),
+                    items.size()),
+          c.engine.current_span(),
+          "to count them, collect a constant, as in findall(x, Goal, List); or fold over them with a recursion");
+      error.failure = Failure::limit;
+      throw std::move(error);
+    }
   }
   if (!allow_empty) std::erase_if(lists, [](const Answer& list) { return list.values == nil; });
   return lists;

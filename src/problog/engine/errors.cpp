@@ -92,7 +92,8 @@ void Engine::name_what_grows(const std::string& kind, const std::string& message
   std::for_each(tables_.end() - static_cast<std::ptrdiff_t>(std::min(looked_at, tables_.size())), tables_.end(), count);
   Diagnostic error(kind, message, current_span());
   error.failure = Failure::limit;
-  if (largest != nullptr) {
+  constexpr std::size_t worth_naming = 100;
+  if (largest != nullptr && sizes[largest->predicate] >= worth_naming) {
     const Predicate& predicate = database_->predicates[largest->predicate];
     const Term latest =
         largest->answers.empty() ? largest->goal : instance(store, *largest, largest->answers.back().values);
