@@ -213,6 +213,14 @@ class Chances(unittest.TestCase):
         answer = ask("prob", text, "-e", "wins(7)", "-i", "plays(1)=true", "-q", "wins(7)")
         self.assertAlmostEqual(answer["probabilities"]["wins(7)"], expected)
 
+    def test_a_rule_that_lets_many_more_play(self):
+        laws = """causal { All x in P: 0.5:: keen(x). All x [keen(x) & (x > 50 | open())]: plays(x).
+            Select x [plays(x)] by 1: wins(x). }"""
+        text = theory(laws, "type P := {1..100}  keen, plays, wins: P -> Bool  open: () -> Bool", "open := false.")
+        chance = {n: sum(comb(n - 1, k) / 2 ** (n - 1) / (k + 1) for k in range(n)) for n in (50, 100)}
+        answer = ask("prob", text, "-e", "wins(77)", "-i", "open()", "-q", "wins(77)")
+        self.assertAlmostEqual(answer["probabilities"]["wins(77)"], chance[100] / chance[50])
+
     def test_a_weight_may_be_a_network(self):
         vocabulary = "type I := {img}  type S := {cube, ball}  net: I * S -> Real  shape: I * S -> Bool"
         text = theory("causal { All i in I: Select s in S by net(i, s): shape(i, s). }", vocabulary)

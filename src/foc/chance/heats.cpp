@@ -83,8 +83,10 @@ Heat Track::run(std::span<const Runner> runners, Totals start, std::string_view 
     heat.wins[order[k]] = gates_.all_of({leads[k], heat.unbeaten});
     heat.unbeaten = gates_.all_of({~leads[k], heat.unbeaten});
   }
+  const Literal certain_ones_win = certain.empty() ? never : std::exchange(heat.unbeaten, never);
   for (std::size_t i = 0, next = 0; i < runners.size(); ++i)
-    if (is_first && runners[i].runs == always) heat.wins[i] = gates_.all_of({best_of_certain[next++], heat.unbeaten});
+    if (is_first && runners[i].runs == always)
+      heat.wins[i] = gates_.all_of({best_of_certain[next++], certain_ones_win});
   return heat;
 }
 

@@ -8,6 +8,7 @@
 #include "foc/chance/races.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
@@ -25,14 +26,15 @@ class Races {
  public:
   Races(Expansion& expansion, Budget& budget) : expansion_(expansion), program_(expansion.program), budget_(budget) {}
 
-  void run(const ground::Question& question) {
+  void run(ground::Question& question) {
     link_entrants();
     refuse_self_dependence();
     const ground::AtomGraph users = ground::reversed(graph_);
     std::vector<AtomId> forced = forced_atoms(question);
     fold_certain_qualifications(users, forced);
     affected_ = ground::reachable(users, forced);
-    const ground::AtomSet seen = ground::reachable(graph_, observed_atoms(question));
+    const std::vector<AtomId> observed = observed_atoms(question);
+    const ground::AtomSet seen = ground::reachable(graph_, observed);
 
     std::vector<bool> is_shared;
     std::vector<AtomId> needed;
@@ -44,7 +46,14 @@ class Races {
       for (const Race::Entrant& entrant : race.entrants)
         if (is_shared.back()) needed.push_back(entrant.qualifies.atom());
     }
+    // Read on the copies, the evidence needs only the actual race, and not all three steps a second time.
+    const bool moves_evidence = !needed.empty() && !expansion_.reading.keep_all;
+    if (moves_evidence) needed.insert(needed.end(), observed.begin(), observed.end());
     copy_actual_world(ground::reachable(graph_, needed));
+    if (moves_evidence) {
+      for (ground::NamedLiteral& evidence : question.evidence) evidence.literal = actual(evidence.literal);
+      for (Literal& literal : program_.constraints.items()) literal = actual(literal);
+    }
     for (std::size_t i = 0; i < is_shared.size(); ++i)
       is_shared[i] ? run_in_both_worlds(expansion_.races[i]) : run_once(expansion_.races[i]);
   }
@@ -106,15 +115,26 @@ class Races {
       if (program_.atoms[atom].kind == ground::AtomKind::outcome) sources.push_back(atom);
     for (const Race& race : expansion_.races) sources.push_back(race.entrants[0].wins);
     const ground::AtomSet varies = ground::reachable(users, sources);
-    const ground::WellFoundedModel model = ground::well_founded_model(
-        program_, [](AtomId) { return ground::Truth::no; }, budget_);
+    certain_ = ground::well_founded_model(
+                   program_, [](AtomId) { return ground::Truth::undefined; }, budget_)
+                   .truth;
+    // The winners have no rules yet, so nothing is known of what follows from them.
+    const ground::AtomSet after_a_race = ground::reachable(users, std::span(sources).last(expansion_.races.size()));
+    for (const AtomId atom : certain_.ids())
+      if (after_a_race[atom]) certain_[atom] = ground::Truth::undefined;
     for (Race& race : expansion_.races)
       for (Race::Entrant& entrant : race.entrants)
-        if (!varies[entrant.qualifies.atom()] && model.value(entrant.qualifies) != ground::Truth::undefined)
-          entrant.qualifies = model.holds(entrant.qualifies) ? always : never;
+        if (!varies[entrant.qualifies.atom()])
+          entrant.qualifies = constant(entrant.qualifies).value_or(entrant.qualifies);
     for (const AtomId atom : program_.atoms.ids())
       if (expansion_.reading.keep_all && varies[atom] && program_.atoms[atom].label != none<ground::Label>)
         forced.push_back(atom);
+  }
+
+  /// `always` or `never`, if the literal is the same in every actual world.
+  [[nodiscard]] std::optional<Literal> constant(Literal literal) const {
+    if (certain_[literal.atom()] == ground::Truth::undefined) return std::nullopt;
+    return (certain_[literal.atom()] == ground::Truth::yes) == literal.positive() ? always : never;
   }
 
   [[nodiscard]] Literal actual(Literal literal) const {
@@ -172,17 +192,21 @@ class Races {
       (changes ? changing_wins : steady_wins).push_back(wins);
       (changes ? now : steady).push_back({pick, weight, qualifies});
       if (!changes) continue;
-      before.push_back({pick, weight, actual(qualifies)});
-      newcomers.push_back({pick, weight, gates.all_of({qualifies, ~actual(qualifies)})});
+      before.push_back({pick, weight, constant(qualifies).value_or(actual(qualifies))});
+      newcomers.push_back({pick, weight, gates.all_of({qualifies, ~before.back().runs})});
     }
     const Heat shared = track.run(steady, {{0, always}}, "leads");
     const Heat first = track.run(before, shared.totals, "leads");
-    const Heat arrivals = track.run(newcomers, {{0, always}}, "leads the newcomers");
-    const Heat second = track.run(now, shared.totals, "leads the rerun");
-    const Literal upset = track.beats(arrivals.totals, first.totals, now[0].pick);
+    // If the actual race reads nothing that the newcomers do, they can simply run on from its total.
+    const bool runs_on = std::ranges::all_of(before, [](const Runner& one) { return one.runs.atom() == never.atom(); });
+    const Heat arrivals = track.run(newcomers, runs_on ? first.totals : Totals{{0, always}}, "leads as a newcomer");
+
+    const Literal upset = runs_on ? ~arrivals.unbeaten : track.beats(arrivals.totals, first.totals, now[0].pick);
     std::vector<Literal> withdrawals(now.size());
     for (std::size_t i = 0; i < now.size(); ++i) withdrawals[i] = gates.all_of({first.wins[i], ~now[i].runs});
     const Literal rerun = gates.all_of({~upset, gates.any_of(withdrawals)});
+    const Heat second =
+        rerun == never ? Heat{std::vector(now.size(), never)} : track.run(now, shared.totals, "leads the rerun");
 
     const Literal steady_ones_win =
         gates.any_of({gates.all_of({~upset, first.unbeaten}), gates.all_of({rerun, second.unbeaten})});
@@ -203,12 +227,13 @@ class Races {
   Budget& budget_;
   ground::AtomGraph graph_;
   ground::AtomSet affected_;
-  IdVector<AtomId, AtomId> copies_;  // in the actual world
+  IdVector<AtomId, ground::Truth> certain_;  // in the actual world
+  IdVector<AtomId, AtomId> copies_;          // in the actual world
 };
 
 }  // namespace
 
-void run_races(Expansion& expansion, const ground::Question& question, Budget& budget) {
+void run_races(Expansion& expansion, ground::Question& question, Budget& budget) {
   if (!expansion.races.empty()) Races(expansion, budget).run(question);
 }
 

@@ -6,7 +6,8 @@
 
 namespace propter::foc {
 
+/// The evidence may be moved to atoms that no intervention touches.
 /// Throws if a race's qualification depends on its own outcome.
-void run_races(Expansion& expansion, const ground::Question& question, Budget& budget);
+void run_races(Expansion& expansion, ground::Question& question, Budget& budget);
 
 }  // namespace propter::foc

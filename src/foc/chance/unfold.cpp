@@ -13,6 +13,7 @@ using ground::Literal;
 
 void unfold_bodies(ground::Program& program) {
   constexpr std::size_t longest_unfolded = 8;
+  constexpr std::size_t longest_checked = 64;
   constexpr int most_steps = 32;
   const FlatLists<ground::AtomId, ground::RuleId> rules = ground::rules_by_head(program);
   FlatLists<ground::RuleId, Literal> bodies;
@@ -31,7 +32,11 @@ void unfold_bodies(ground::Program& program) {
       body.insert(body.erase(body.begin() + static_cast<std::ptrdiff_t>(i)), inner.begin(), inner.end());
       ++steps;
     }
-    bodies.add(body);
+    // A choice inside a choice repeats its context.
+    for (auto part = body.begin(); part != body.end(); ++part)
+      if (steps == 0 || body.size() > longest_checked || std::find(body.begin(), part, *part) == part)
+        bodies.push(*part);
+    bodies.close();
   }
   program.bodies = std::move(bodies);
 }
