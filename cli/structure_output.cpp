@@ -2,13 +2,13 @@
 
 namespace propter::cli {
 
-void write_structure(Output& out, const Structure& structure) {
-  structure.write(Structure::Notation::text, [&](std::string_view piece) { out << piece; });
-}
-
-void write_structure(Json& json, const Structure& structure) {
-  Output& out = json.raw_value();
-  structure.write(Structure::Notation::json, [&](std::string_view piece) { out << piece; });
+void write_structure(Console& console, const Structure& structure) {
+  constexpr std::size_t long_piece = 1U << 14U;
+  structure.write(console.json() ? Structure::Notation::json : Structure::Notation::text, [&](std::string_view piece) {
+    // The time limit and Ctrl-C also hold while a huge structure is printed.
+    if (piece.size() >= long_piece) console.limits().on_progress({.stage = "printing"});
+    console.out << piece;
+  });
 }
 
 void write_place(Output& out, const std::optional<Place>& place) {

@@ -8,8 +8,8 @@
 
 namespace propter::cli {
 
-void write_structure(Output& out, const Structure& structure);
-void write_structure(Json& json, const Structure& structure);
+/// In the notation that `--json` picks. Within a `Json`, call `raw_value` first.
+void write_structure(Console& console, const Structure& structure);
 
 /// `file:line: `, or nothing.
 void write_place(Output& out, const std::optional<Place>& place);

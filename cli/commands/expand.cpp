@@ -14,7 +14,7 @@ Verdict expand_as_text(Console& console, const Program& program, ExpandOptions o
   std::size_t count = 0;
   options.on_model = [&](const Structure& model) {
     if (options.limit != 1) out << "// Model " << ++count << '\n';
-    write_structure(out, model);
+    write_structure(console, model);
     for (const Causation& step : model.trace()) {
       out << "// ";
       write_place(out, step.law);
@@ -64,7 +64,8 @@ Verdict expand_as_json(Console& console, const Program& program, ExpandOptions o
   };
   options.on_model = [&](const Structure& model) {
     start(Verdict::sat);
-    write_structure(json, model);
+    json.raw_value();
+    write_structure(console, model);
     if (options.trace) traces.push_back(model.trace());
   };
   const ExpandResult result = expand(program, options, console.limits());

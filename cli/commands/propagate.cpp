@@ -11,12 +11,13 @@ void run_propagate(Console& console) {
   console.offer_output_file();
   console.parse();
   const std::optional<Structure> consequences = propagate(input.load(), show, console.limits());
-  if (!console.json())
-    return consequences ? write_structure(console.out, *consequences) : void(console.out << "unsat\n");
+  if (!console.json()) return consequences ? write_structure(console, *consequences) : void(console.out << "unsat\n");
   Json json(console.out);
   json.object([&] {
     json.field("result", consequences ? "sat" : "unsat");
-    if (consequences) write_structure(json.key("consequences"), *consequences);
+    if (!consequences) return;
+    json.key("consequences").raw_value();
+    write_structure(console, *consequences);
   });
 }
 

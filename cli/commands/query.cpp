@@ -32,13 +32,17 @@ void run_query(Console& console) {
                                                            : "unknown";
   if (!console.json()) {
     console.out << verdict << '\n';
-    for (const Structure& witness : result.models) write_structure(console.out, witness);
+    for (const Structure& witness : result.models) write_structure(console, witness);
     return;
   }
   Json json(console.out);
   json.object([&] {
     json.field("result", verdict);
-    for (const Structure& witness : result.models) json.key("models").array([&] { write_structure(json, witness); });
+    for (const Structure& witness : result.models)
+      json.key("models").array([&] {
+        json.raw_value();
+        write_structure(console, witness);
+      });
   });
 }
 

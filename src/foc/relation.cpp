@@ -17,7 +17,7 @@ std::vector<std::uint32_t> all_columns(std::size_t arity) {
 
 }  // namespace
 
-Relation::Index::Index(const Relation& relation, std::vector<std::uint32_t> columns)
+Relation::Index::Index(const Relation& relation, const std::vector<std::uint32_t>& columns)
     : unique_(columns.size() == relation.arity()) {
   for (const std::uint32_t column : columns) {
     const Domain& domain = *relation.columns_[column];

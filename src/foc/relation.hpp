@@ -22,7 +22,7 @@ class Relation {
   /// fill a fair part of their box. It takes in new rows only when it is asked.
   class Index {
    public:
-    Index(const Relation& relation, std::vector<std::uint32_t> columns);
+    Index(const Relation& relation, const std::vector<std::uint32_t>& columns);
 
     /// `key(i)` is the value for the index's i-th column. Rows added later are not met by `next`.
     template <class Key>

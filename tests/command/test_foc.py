@@ -53,6 +53,10 @@ class Language(unittest.TestCase):
         [model] = ask("expand", theory(rules, "type N := {0..90}  fib: N -> Int"))["models"]
         self.assertEqual(model["fib"][90], [90, 2880067194370816120])
 
+    def test_nested_unknown_functions_stay_small(self):
+        text = theory("f(" * 40 + "0" + ")" * 40 + " = 2.", "type N := {0..2}  f: N -> N")
+        self.assertEqual(len(ask("expand", text, "-n", "0")["models"]), 6)
+
     def test_errors_have_a_place_and_a_cause(self):
         for text, kind, words, line in [
             (theory("!x: pp(x)."), "UnknownSymbol", "`pp`", 3),

@@ -80,6 +80,7 @@ bool fits_endogenous_tables(const Theory& theory, const std::array<int, 3>& size
 
 std::vector<Setting> branches(const Law& law) {
   std::vector<Setting> settings;
+  settings.reserve(law.parts.size() + 1);
   for (int i = 0; i < static_cast<int>(law.parts.size()); ++i)
     settings.push_back({{}, {{i}}, law.tenths.empty() ? 1 : law.tenths[i] / 10.0});
   if (!law.tenths.empty())

@@ -60,6 +60,7 @@ class FormulaLowering {
   Condition comparison(const Expression& expression);
   Condition flat_comparison(Op op, const Expression& left, const Expression& right);
   Condition has_value(const Expression& term);
+  Term graph_value(const Expression& expression, Draft& draft);
   Term arithmetic(const Expression& expression, std::span<const Expression> operands, Draft& draft);
   Term computed(const Expression& expression, std::vector<Collection> collections, Draft& draft);
   Collection aggregate(const Expression& expression, Draft& draft);

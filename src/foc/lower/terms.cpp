@@ -1,4 +1,5 @@
 // The part of `FormulaLowering` that lowers terms, either to a value in a slot or to a linear sum.
+#include <algorithm>
 #include <utility>
 
 #include "foc/lower/formulas.hpp"
@@ -61,11 +62,23 @@ Term FormulaLowering::term(const Expression& expression, Draft& draft) {
   }
   if (is_aggregate(expression.op)) return computed(expression, {aggregate(expression, draft)}, draft);
   if (expression.op != Op::apply) return arithmetic(expression, expression.operands, draft);
+  const auto is_fixed = [&](const Expression& operand) { return is_settled(operand); };
+  if ((book_.settled[expression.symbol] && !is_own(expression.symbol)) ||
+      std::ranges::all_of(expression.operands, is_fixed))
+    return graph_value(expression, draft);
+  // The ways to each value are merged, or f(f(f(x))) would follow every path through the values.
+  Draft inner;
+  Term value = graph_value(expression, inner);
+  return computed(expression, {logic_.collect(Op::conditional, std::move(inner.locals), inner.parts, std::move(value))},
+                  draft);
+}
+
+Term FormulaLowering::graph_value(const Expression& expression, Draft& draft) {
   std::vector<Slot> row = slots(expression.operands, draft);
   row.push_back(draft.locals.emplace_back(logic_.add_slot()));
   draft.parts.push_back(logic_.atom(relation(expression.symbol), std::move(row)));
   draft.determined &= book_.settled[expression.symbol] && !is_own(expression.symbol);
-  return leaf(draft.locals.back(), real);
+  return leaf(draft.locals.back(), is_real(expression));
 }
 
 Term FormulaLowering::computed(const Expression& expression, std::vector<Collection> collections, Draft& draft) {
