@@ -10,6 +10,7 @@ import argparse
 import itertools
 import json
 import time
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any, Literal
@@ -29,12 +30,13 @@ SHAPES = OUTCOMES["shape"]
 Floats = NDArray[np.float64]
 
 
-def materialize(networks: dict[str, torch.nn.Module], pictures: Pictures) -> list[propter.Program]:
+def materialize(outputs: dict[str, Floats]) -> list[propter.Program]:
     """An ordinary ProbLog program for each picture, with the networks' outputs as its probabilities."""
     scene = propter.load(SCENE)
-    for name, network in networks.items():
-        scene.bind(f"{name}_net", network, logits=True)
-    return [propter.parse(scene.bind_input("img", pixels).materialize(QUERIES)) for pixels in as_batch(pictures.pixels)]
+    for name, rows in outputs.items():
+        scene.bind(f"{name}_net", rows.__getitem__)
+    pictures = np.arange(len(outputs["shape"]))
+    return [propter.parse(scene.bind_input("img", picture).materialize(QUERIES)) for picture in pictures]
 
 
 def ask_one_by_one(programs: list[propter.Program], method: Literal["auto", "twin"]) -> tuple[Floats, float]:
@@ -78,19 +80,21 @@ def count_rules(program: propter.Program, query: str) -> dict[str, float]:
 
 
 def experiment(training: Pictures, test: Pictures, asked: int, epochs: int) -> dict[str, Any]:
-    networks, outputs, scores = {}, {}, {}
+    outputs, labels, scores = {}, {}, {}
     for name, outcomes in OUTCOMES.items():
-        networks[name] = train(training.pixels, training.labels[name], len(outcomes), epochs if name == "shape" else 3)
+        network = train(training.pixels, training.labels[name], len(outcomes), epochs if name == "shape" else 3)
         with torch.no_grad():
-            outputs[name] = networks[name](as_batch(test.pixels)).double().softmax(1).numpy()
-        found = propter.calibration(outputs[name], test.labels[name])
+            beliefs = network(as_batch(test.pixels)).double().softmax(1).numpy()
+        outputs[name], labels[name] = beliefs[:asked], np.eye(len(outcomes))[test.labels[name][:asked]]
+        with warnings.catch_warnings(action="ignore"):  # they are about the temperature, which is not used
+            found = propter.calibration(beliefs, test.labels[name])
         scores[name] = {"accuracy": found["accuracy"], "ece": found["ece"]}
 
-    programs = materialize(networks, test[:asked])
+    programs = materialize(outputs)
     single_world, single_world_seconds = ask_one_by_one(programs, "auto")
     twin, twin_seconds = ask_one_by_one(programs, "twin")
-    compiled, compiled_seconds = ask_compiled({name: rows[:asked] for name, rows in outputs.items()})
-    truth, _ = ask_compiled({name: np.eye(len(OUTCOMES[name]))[test.labels[name][:asked]] for name in OUTCOMES})
+    compiled, compiled_seconds = ask_compiled(outputs)
+    truth, _ = ask_one_by_one(materialize(labels), "auto")
     squared_errors = (single_world - truth) ** 2
     return {
         "networks": scores,
@@ -139,7 +143,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path("build/mpi3d"), metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    training, test, asked, epochs = (500, 100, 20, 2) if options.small else (8368, 2000, 500, 20)
+    training, test, asked, epochs = (800, 100, 20, 3) if options.small else (8368, 2000, 500, 20)
 
     random = np.random.default_rng(options.seed)
     torch.manual_seed(options.seed)

@@ -23,7 +23,7 @@ def train(pixels: NDArray[np.uint8], labels: NDArray[np.int64], outcomes: int, e
         layers += [nn.Conv2d(inputs, outputs, 3, stride=2, padding=1), nn.BatchNorm2d(outputs), nn.ReLU()]
     network = nn.Sequential(*layers, nn.AdaptiveMaxPool2d(1), nn.Flatten(), nn.Linear(48, outcomes))
 
-    batches = [rows.numpy() for _ in range(epochs) for rows in torch.randperm(len(pixels)).split(BATCH)]
+    batches = [rows.numpy() for _ in range(epochs) for rows in torch.split(torch.randperm(len(pixels)), BATCH)]
     optimiser = torch.optim.AdamW(network.parameters())
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, max_lr=0.01, total_steps=len(batches))
     for rows in batches:

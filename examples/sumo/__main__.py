@@ -64,7 +64,7 @@ def run_trial(predictor: Predictor, population: Episodes, noise: float, random: 
     sensors = population.sensors[days]
     beliefs = predictor.beliefs(sensors + noise * predictor.deviation * random.standard_normal(sensors.shape))
     hov = random.integers(2, size=DAYS_PER_TRIAL)
-    columns = {"lane": hov, "late": population.trip_seconds[days, hov] > DELAYED_SECONDS}
+    columns: dict[str, Any] = {"lane": hov, "late": population.trip_seconds[days, hov] > DELAYED_SECONDS}
     columns |= {f"state(road,{state})": beliefs[:, index] for index, state in enumerate(STATES)}
     effects = propter.estimate(
         columns, "lane", "late", propensity=0.5, program=predictor.program, query="delayed", force="hov"

@@ -86,7 +86,9 @@ class Graph(unittest.TestCase):
         nodes, edges = self.drawn("-e", "c", "-i", "b=true", "-q", "d", text=text)
         expected = {"a": ["0.3"], "b": ["forced true, split"], "c": ["0.5", "observed true, split"], "d": ["asked"]}
         self.assertEqual(nodes, expected)
-        self.assertEqual(edges, {("a", "b", "dashed", "tee"), ("b", "c", "solid", "normal"), ("c", "d", "solid", "normal")})
+        self.assertEqual(
+            edges, {("a", "b", "dashed", "tee"), ("b", "c", "solid", "normal"), ("c", "d", "solid", "normal")}
+        )
 
     def test_names_stay_text(self):
         program = f"0.5::{HOSTILE}. a :- {HOSTILE}. query(a). query({HOSTILE})."

@@ -51,7 +51,8 @@ class Estimates(unittest.TestCase):
         self.assert_estimates({"a()": 0.15 / 0.85}, "--language", "foc", "-q", "a()", "-e", "b()=false", text=text)
 
     def test_endless_creation(self):
-        text = """vocabulary V { type Link  odd, even: Link -> Bool  lit, three: () -> Bool  after: Link * Link -> Bool }
+        text = """vocabulary V { type Link  odd, even: Link -> Bool
+                lit, three: () -> Bool  after: Link * Link -> Bool }
             theory T:V { causal {
                 0.5:: lit().
                 (New x in Link: odd(x)) <- lit().
@@ -62,7 +63,9 @@ class Estimates(unittest.TestCase):
             structure S:V { Link := {}. }"""
         asked = ["--language", "foc", "-q", "three()"]
         self.assert_estimates({"three()": 0.125}, *asked, text=text.replace("CHANCE", "0.5"))
-        self.assert_estimates({"three()": 0.25}, *asked, "-e", "lit()=false", "-i", "lit()", text=text.replace("CHANCE", "0.5"))
+        self.assert_estimates(
+            {"three()": 0.25}, *asked, "-e", "lit()=false", "-i", "lit()", text=text.replace("CHANCE", "0.5")
+        )
 
     def test_no_number_without_samples(self):
         run = propter("--samples", "100", "-e", "c", "-e", "a=false", text=COINS)
@@ -81,7 +84,9 @@ class Samples(unittest.TestCase):
         self.assertEqual(self.printed("-N", "2", "-e", "c"), "a.\nc.\n----------------\na.\nc.\n")
         self.assertEqual(self.printed("-N", "2", "-e", "c", "--oneline"), "a. c.\na. c.\n")
         self.assertEqual(self.printed("-e", "a=false", "--as-evidence"), "evidence(\\+a).\nevidence(\\+c).\n")
-        self.assertEqual(self.printed("-e", "c", "--with-facts", "--with-probability"), "a.\nc.\nb.\n% Probability: 0.25\n")
+        self.assertEqual(
+            self.printed("-e", "c", "--with-facts", "--with-probability"), "a.\nc.\nb.\n% Probability: 0.25\n"
+        )
         self.assertEqual(self.printed("--strip-tag", text="tag(f(x,y),z). query(tag(_,_))."), "f(x,y).\n")
         self.assertRegex(self.printed(text="normal(5, 0.01)::h. query(h)."), r"^h = [45]\.\d+\.\n$")
         self.assertRegex(self.printed("--estimate", "-N", "50"), r"^% .* 50 samples:\na:\t0\.\d+ *\nc:\t0\.\d+ *\n$")

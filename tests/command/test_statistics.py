@@ -100,7 +100,9 @@ class Estimate(Refusing):
         def kind(row):
             return int(row["state(road,busy)"] * 3)
 
-        trial = self.trial(kind=lambda row: "FMX"[kind(row)], m=lambda row: kind(row) == 1, x=lambda row: kind(row) == 2)
+        trial = self.trial(
+            kind=lambda row: "FMX"[kind(row)], m=lambda row: kind(row) == 1, x=lambda row: kind(row) == 2
+        )
         named, spelt_out = (answer("estimate", trial, *TRIAL[:4], "--covariates", names) for names in ("kind", "m,x"))
         self.assertAlmostEqual(named["aipw"]["ate"]["estimate"], spelt_out["aipw"]["ate"]["estimate"])
 

@@ -27,7 +27,7 @@ def test_mpi3d_agrees_with_the_twin(tmp_path):
     results = run_small("mpi3d", tmp_path)
     assert "synthetic" in results["pictures"]
     assert results["agreeing_with_twin"] == results["calls"] == 20 * 6 * 4
-    assert results["largest_gap_to_compiled"] < 1e-5
+    assert results["largest_gap_to_compiled"] < 1e-12
     assert results["rmse"]["rolls(img)"] == 0 < results["rmse"]["can_stack(img)"]
     assert all(rules["single_world"] < rules["before"] < rules["twin"] for rules in results["rules"].values())
 
@@ -86,7 +86,6 @@ def test_nsw_agrees_with_doubleml_on_the_same_folds(nsw):
     peer.set_sample_splitting([(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(5)])
     peer.fit()
     ours = propter.estimate(nsw.assign(fold=fold), "treat", "re78", covariates=covariates, folds="fold")["aipw"]["ate"]
-    print(ours, peer.coef, peer.se)
     assert ours["estimate"] == pytest.approx(peer.coef[0], rel=1e-6)
     # DoubleML divides the variance by n, and Propter by n - 1.
     assert ours["standard_error"] * np.sqrt(444 / 445) == pytest.approx(peer.se[0], rel=1e-6)
