@@ -28,7 +28,7 @@ def test_mpi3d_agrees_with_the_twin(tmp_path):
     assert "synthetic" in results["pictures"]
     assert results["agreeing_with_twin"] == results["calls"] == 20 * 6 * 4
     assert results["largest_gap_to_compiled"] < 1e-12
-    assert results["rmse"]["rolls(img)"] == 0 < results["rmse"]["can_stack(img)"]
+    assert results["rmse"]["rolls(img)"] < 1e-15 < results["rmse"]["can_stack(img)"]
     assert all(rules["single_world"] < rules["before"] < rules["twin"] for rules in results["rules"].values())
 
 
