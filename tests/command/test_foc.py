@@ -222,8 +222,8 @@ class Chances(unittest.TestCase):
             Select x [plays(x)] by 1: wins(x). }"""
         text = theory(laws, "type P := {1..100}  keen, plays, wins: P -> Bool  open: () -> Bool", "open := false.")
         chance = {n: sum(comb(n - 1, k) / 2 ** (n - 1) / (k + 1) for k in range(n)) for n in (50, 100)}
-        answer = ask("prob", text, "-e", "wins(77)", "-i", "open()", "-q", "wins(77)")
-        self.assertAlmostEqual(answer["probabilities"]["wins(77)"], chance[100] / chance[50])
+        answer = ask("prob", text, "-e", "wins(51)", "-i", "open()", "-q", "wins(51)")
+        self.assertAlmostEqual(answer["probabilities"]["wins(51)"], chance[100] / chance[50])
 
     def test_a_weight_may_be_a_network(self):
         vocabulary = "type I := {img}  type S := {cube, ball}  net: I * S -> Real  shape: I * S -> Bool"
