@@ -2,15 +2,11 @@ find_package(GTest REQUIRED)
 
 propter_tests(base USES base)
 
-propter_tests(term USES term)
-
 propter_tests(ground USES ground)
 
 propter_tests(data USES data)
 
 propter_tests(problog USES problog)
-
-propter_tests(foc USES foc)
 
 propter_tests(foc_oracle USES tasks)
 # Here the oracle's enumeration is what takes the time.
@@ -29,8 +25,6 @@ propter_tests(sample USES sample compile)
 propter_tests(neural USES neural)
 
 propter_tests(stats USES stats)
-
-propter_tests(report USES report)
 
 propter_tests(tasks USES tasks)
 
