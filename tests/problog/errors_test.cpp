@@ -61,6 +61,11 @@ TEST(Errors, NameTheirKindPlaceAndCause) {
   }
 }
 
+TEST(Errors, TooManyListsAreBlamedOnFindall) {
+  const auto* program = "0.5::p(X) :- between(1,60,X). q(L) :- findall(X,p(X),L).";
+  EXPECT_PRED2(mentions, failure(program, "-q q(_)", "test.pl", {.timeout_seconds = 0.2}), "each subset of 60 answers");
+}
+
 TEST(Errors, AnEndlessGroundingStopsAtALimitAndIsNamed) {
   const auto message =
       failure("a :- deeper(z). deeper(X) :- deeper(s(X)).", "-q a", "test.pl", {.timeout_seconds = 0.05});

@@ -24,8 +24,9 @@ const Builtin* find_builtin(std::string_view library, std::string_view name, std
     std::ranges::sort(all, {}, &Builtin::name);
     return all;
   }();
-  for (const Builtin* builtin : std::ranges::equal_range(by_name, name, {}, &Builtin::name))
-    if (builtin->library == library && builtin->min_arity <= arity && arity <= builtin->max_arity) return builtin;
+  for (auto at = std::ranges::lower_bound(by_name, name, {}, &Builtin::name);
+       at != by_name.end() && (*at)->name == name; ++at)
+    if ((*at)->library == library && (*at)->min_arity <= arity && arity <= (*at)->max_arity) return *at;
   return nullptr;
 }
 

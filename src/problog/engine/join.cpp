@@ -71,9 +71,9 @@ std::optional<std::span<const std::uint32_t>> Engine::join(TableId id) {
   }
   if (column.values.empty()) return std::nullopt;
   // If the quotient is not whole, the equation itself turns down the answers that this finds.
-  const auto found =
-      std::ranges::equal_range(column.values, (right->offset - left->offset) / (left->slope - right->slope));
-  return std::span(column.order).subspan(found.begin() - column.values.begin(), found.size());
+  const std::int64_t wanted = (right->offset - left->offset) / (left->slope - right->slope);
+  const auto [first, last] = std::equal_range(column.values.begin(), column.values.end(), wanted);
+  return std::span(column.order).subspan(first - column.values.begin(), last - first);
 }
 
 }  // namespace propter::problog

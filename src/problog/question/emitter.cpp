@@ -117,7 +117,10 @@ void Emitter::emit_rules(NodeId node) {
       const auto order = std::lexicographical_compare_three_way(x.begin(), x.end(), y.begin(), y.end());
       return order != 0 ? order < 0 : one.first < other.first;
     });
-    bodies_.erase(std::ranges::unique(bodies_, std::ranges::equal, literals_of).begin(), bodies_.end());
+    const auto same = [&](const Body& one, const Body& other) {
+      return std::ranges::equal(literals_of(one), literals_of(other));
+    };
+    bodies_.erase(std::unique(bodies_.begin(), bodies_.end(), same), bodies_.end());
     std::ranges::sort(bodies_, {}, &Body::first);
   }
   for (const Body& body : bodies_)
