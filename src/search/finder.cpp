@@ -2,6 +2,7 @@
 
 #include "ground/dependencies.hpp"
 #include "search/handover.hpp"
+#include "search/symmetry.hpp"
 #include "search/two_valued.hpp"
 
 namespace propter::search {
@@ -67,7 +68,12 @@ void Finder::read(Model& model) const {
 
 std::optional<Model> find_model(const ground::Program& program, Budget& budget, const Settings& settings) {
   Finder finder(program, budget, settings);
-  if (!finder.find()) return std::nullopt;
+  // Looking for symmetry costs about as much as a conflict for every hundred literals, so an easy search is spared it.
+  const Outcome at_once = finder.find(program.constraints.items().size() / 100);
+  if (at_once == Outcome::undecided)
+    for (const ground::AtomId atom : needless_outcomes(program, budget))
+      finder.solver().add_clause({~finder.lit(atom)});
+  if (at_once != Outcome::satisfiable && !finder.find()) return std::nullopt;
   Model model;
   finder.read(model);
   return model;

@@ -6,6 +6,7 @@
 #include "ground/random_program.hpp"
 #include "propter/error.hpp"
 #include "search/search.hpp"
+#include "search/symmetry.hpp"
 
 namespace propter::search {
 namespace {
@@ -81,6 +82,32 @@ TEST(Search, TakesTheAnswerOfCadical) {
   Budget budget({.statistics = &figures});
   EXPECT_FALSE(find_model(program, budget, {.handover_conflicts = 10}));
   EXPECT_EQ(std::ranges::count(figures, Statistics::value_type{"answers by CaDiCaL", 1}), 1);
+}
+
+TEST(Search, BreaksTheSymmetryOfColoursOnlyWhereThereIsOne) {
+  for (unsigned seed = 0; seed < ground::testing::seed_count(300); ++seed) {
+    ground::testing::Dice dice(seed);
+    const unsigned colours = 2 + dice.below(3), nodes = 12;
+    Program program;
+    const Board board = add_board(program, nodes, colours);
+    for (unsigned edges = colours * colours * 2 + dice.below(8); edges > 0; --edges) {
+      const unsigned from = dice.below(nodes), to = (from + 1 + dice.below(nodes - 1)) % nodes;
+      for (unsigned colour = 0; colour < colours; ++colour)
+        require_one_of(program, {~Literal(board[from][colour]), ~Literal(board[to][colour])});
+    }
+    const AtomId marked = board[dice.below(nodes)][dice.below(colours)];
+    if (seed % 4 == 1) require_one_of(program, {marked});
+    if (seed % 4 == 2) program.add_rule(program.add_atom(), {marked});
+    if (seed % 4 == 3) program.add_threshold(std::vector<Addend>{{marked}}, 1);
+
+    Budget budget;
+    const std::vector<AtomId> needless = needless_outcomes(program, budget);
+    ASSERT_EQ(needless.size(), seed % 4 == 0 ? colours * (colours - 1) / 2 : 0) << "seed " << seed;
+    const bool colourable = count_models(program, {}) > 0;
+    ASSERT_EQ(find_model(program, budget).has_value(), colourable) << "seed " << seed;
+    for (const AtomId atom : needless) require_one_of(program, {~Literal(atom)});
+    ASSERT_EQ(count_models(program, {}) > 0, colourable) << "seed " << seed;
+  }
 }
 
 TEST(Search, CountsToursThroughALoopOfRules) {
