@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/format.hpp"
+#include "compile/prepare/closure.hpp"
 #include "compile/prepare/thresholds.hpp"
 #include "compile/race.hpp"
 
@@ -54,7 +55,14 @@ std::vector<NodeId> solve(const ground::Program& program, const Goal& goal, Term
       lowered = without_thresholds(program, std::move(roots), budget);
     }
     const std::vector<NodeId> inputs = input_nodes(program, terms.records());
-    Problem problem = simplify({lowered ? *lowered : program, inputs, goal.conditions, goal.queries}, terms, budget);
+    const auto simplified = [&] {
+      return simplify({lowered ? *lowered : program, inputs, goal.conditions, goal.queries}, terms, budget);
+    };
+    Problem problem = simplified();
+    if (auto linear = with_linear_closures(lowered ? *lowered : program, problem.nonlinear, budget)) {
+      lowered = std::move(linear);
+      problem = simplified();
+    }
     budget.count("rules compiled", static_cast<double>(problem.program.rules.size()));
     const std::unique_ptr<Solver> race = make_race(std::move(problem), method, workspace);
     while (!race->advance(most - race->spent))

@@ -1,8 +1,11 @@
 #include "compile/race.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <functional>
 
+#include "compile/branching/branching_solver.hpp"
 #include "compile/diagrams/diagram_solver.hpp"
 #include "compile/diagrams/totality.hpp"
 #include "compile/prepare/network.hpp"
@@ -39,7 +42,7 @@ class QueryByQuery final : public Solver {
  private:
   void start_next() {
     const auto query = std::span(problem_->queries).first(answers.size()).last(answers.empty() ? 0 : 1);
-    const ProblemView view{problem_->program, problem_->weights, query, {}};
+    const ProblemView view{problem_->program, problem_->weights, query, {}, true};
     current_ = make_race(simplify(view, workspace_.terms, workspace_.budget), method_, workspace_);
     spent += 5 * static_cast<double>(problem_->program.rules.size());
   }
@@ -66,6 +69,8 @@ class Race final : public Solver {
     const bool automatic = method == Method::automatic;
     if (two_valued && (automatic || method == Method::tree)) enter(tables(TableOrder::tree), 1.0 / 8, 0);
     if (two_valued && (automatic || method == Method::forward)) enter(tables(TableOrder::sweep), 1.0 / 8, 0);
+    if (two_valued && (automatic || method == Method::branching))
+      enter([this] { return make_branching_solver(problem_, workspace_); }, 1.0 / 12, setup_);
     if (two_valued && automatic && problem_->queries.size() > 1)
       enter([=, this] { return std::make_unique<QueryByQuery>(problem_, method, workspace_); }, 1.0 / 16, 2 * setup_);
     // Where another method is asked for, diagrams are only the last resort.
@@ -95,6 +100,15 @@ class Race final : public Solver {
     [[nodiscard]] Work expected_rest() const { return solver ? solver->expected_rest() : unknown_work; }
     [[nodiscard]] Work next_step() const { return solver ? solver->next_step() : 0; }
     [[nodiscard]] Work used() const { return setup + (solver ? solver->spent : 0); }
+    /// An estimate far beyond what anyone will wait for is no reason to be favoured.
+    [[nodiscard]] double current_share(bool favoured) const {
+      const Work rest = expected_rest();
+      if (rest == unknown_work) return share;
+      if (rest > 1e40) return share / 32;
+      if (rest > 1e14) return share / 4;
+      if (rest > 1e10) return share;
+      return favoured ? 1 : share / 2;
+    }
   };
 
   void enter(Factory make, double share, Work setup) { entrants_.push_back({std::move(make), share, setup, nullptr}); }
@@ -118,13 +132,9 @@ class Race final : public Solver {
     const std::size_t best = favourite();
     const Work rest = entrants_[best].expected_rest();
     // Setting up another method would cost more than finishing this one.
-    if (rest < 4 * setup_ && entrants_[best].used() < 16 * setup_) return best;
+    if (rest < 8 * setup_ && entrants_[best].used() < 16 * setup_) return best;
     const auto claim = [&](const Entrant& entrant) {
-      // A favourite that needs far longer than anyone will wait earns less of a lead.
-      constexpr Work patience = 1e10;
-      const double lead = rest < patience ? 1 : 0.25;
-      const bool favoured = &entrant == &entrants_[best] && rest < unknown_work;
-      return (entrant.used() + entrant.next_step()) / (favoured ? lead : entrant.share);
+      return (entrant.used() + entrant.next_step()) / entrant.current_share(&entrant == &entrants_[best]);
     };
     return std::ranges::min_element(entrants_, {}, claim) - entrants_.begin();
   }
@@ -152,6 +162,7 @@ class Race final : public Solver {
 
   void retire(std::size_t index) {
     entrants_.erase(entrants_.begin() + static_cast<std::ptrdiff_t>(index));
+    malloc_trim(0);  // the memory limit counts pages, whether or not they are in use
     if (entrants_.empty()) throw Error(Failure::limit, "MemoryLimit", "no exact method can hold this problem");
   }
 

@@ -2,21 +2,17 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "base/diagnostic.hpp"
 #include "compile/enumeration.hpp"
 #include "compile/random_ground.hpp"
+#include "ground/random_program.hpp"
 
 namespace propter::compile {
 namespace {
 
-constexpr std::array methods{Method::automatic, Method::tree, Method::forward, Method::diagrams, Method::branching};
+using ground::testing::seed_count;
 
-std::uint32_t seed_count(std::uint32_t usual) {
-  const char* wanted = std::getenv("PROPTER_SEEDS");
-  return wanted != nullptr ? static_cast<std::uint32_t>(std::stoul(wanted)) : usual;
-}
+constexpr std::array methods{Method::automatic, Method::tree, Method::forward, Method::diagrams, Method::branching};
 
 template <class Add>
 std::vector<double> evaluate(const circuit::Circuit& circuit, std::span<const double> inputs, Add add) {

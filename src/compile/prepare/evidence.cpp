@@ -131,18 +131,33 @@ class EvidencePropagator {
 
   void examine_writers(VariableId variable) {
     if (network_.variables[variable].is_choice()) return;
-    std::size_t candidates = 0;
-    CauseId last{};
-    for (const CauseId cause : writers_[variable]) {
-      examine(cause);
-      if (causes_[cause].dead || forbidden(network_.causes[cause])) continue;
-      ++candidates;
-      last = cause;
-    }
+    for (const CauseId cause : writers_[variable]) examine(cause);
     if (network_.allowed[variable][0] != 0 || variables_[variable].settled) return;
-    contradiction_ |= candidates == 0;
-    if (candidates == 1)
-      for (const Test& test : network_.tests[last]) require(test);
+    candidates_.clear();
+    for (const CauseId cause : writers_[variable])
+      if (!causes_[cause].dead && !forbidden(network_.causes[cause])) candidates_.push_back(cause);
+    contradiction_ |= candidates_.empty();
+    if (candidates_.empty()) return;
+    for (const Test& test : network_.tests[candidates_[0]]) {
+      if (candidates_.size() == 1)
+        require(test);
+      else if (variables_[test.variable].values > 1)
+        narrow_to_candidates(test.variable);
+    }
+  }
+
+  /// One of `candidates_` fires. If each asks for a value of the variable, it has one of those.
+  void narrow_to_candidates(VariableId variable) {
+    asked_.clear();
+    for (const CauseId cause : candidates_) {
+      const auto tests = network_.tests[cause];
+      const auto test = std::ranges::lower_bound(tests, variable, {}, &Test::variable);
+      if (test == tests.end() || test->variable != variable || !test->equal) return;
+      asked_.push_back(test->value);
+    }
+    std::ranges::sort(asked_);
+    for (std::uint32_t value = 0; value < network_.size(variable); ++value)
+      if (!std::ranges::binary_search(asked_, value)) exclude(variable, value, true);
   }
 
   /// Calls `visit` on the tests that are still open.
@@ -208,6 +223,8 @@ class EvidencePropagator {
   FlatLists<VariableId, Reader> readers_;
   FlatLists<VariableId, CauseId> writers_;
   std::deque<VariableId> changed_;
+  std::vector<CauseId> candidates_;
+  std::vector<std::uint32_t> asked_;
   bool contradiction_ = false;
 };
 

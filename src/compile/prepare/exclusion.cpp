@@ -99,6 +99,10 @@ void Exclusion::sign_families() {
       }
     std::uint64_t signature = common.empty() ? mix(0, family[0].family) : 1;
     for (const VariableId variable : common) signature = mix(signature, raw(variable));
+    const auto picking = [&](const Member& member) { return definitions_[member.atom].picking; };
+    const ground::ChoiceId choice = picking(family[0]);
+    if (choice != none<ground::ChoiceId> && std::ranges::count(family, choice, picking) == std::ssize(family))
+      signature = mix(2, raw(choice));
     for (Member& member : family) member.signature = signature;
   });
   each_test([&](std::uint32_t, std::uint32_t& reader) { reader = unread; });
@@ -107,10 +111,32 @@ void Exclusion::sign_families() {
 
 void Exclusion::group_candidates(std::span<const Member> candidates) {
   if (exclusive(candidates)) return add_group(candidates);
+  std::vector<Member> loose;
   for_each_run(candidates, &Member::family, [&](std::span<const Member> family) {
-    if (family.size() < candidates.size() && exclusive(family)) return add_group(family);
-    for (const Member& member : family) add_group({&member, 1});
+    if (family.size() > 1 && family.size() < candidates.size() && exclusive(family))
+      add_group(family);
+    else
+      loose.insert(loose.end(), family.begin(), family.end());
   });
+  group_first_fit(loose);
+}
+
+/// Several functions of the same variables: each atom tries the few newest groups.
+void Exclusion::group_first_fit(std::span<const Member> candidates) {
+  constexpr std::size_t most_tries = 4;
+  constexpr std::size_t largest_group = 32;
+  std::vector<std::vector<Member>> found;
+  for (const Member& member : candidates) {
+    const auto accepts = [&](std::vector<Member>& group) {
+      group.push_back(member);
+      if (group.size() <= largest_group && exclusive(group)) return true;
+      group.pop_back();
+      return false;
+    };
+    if (std::ranges::none_of(std::span(found).last(std::min(found.size(), most_tries)), accepts))
+      found.push_back({member});
+  }
+  for (const auto& group : found) add_group(group);
 }
 
 void Exclusion::add_group(std::span<const Member> members) {

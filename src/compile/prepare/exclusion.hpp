@@ -12,6 +12,7 @@ namespace propter::compile {
 struct Definition {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
+  ground::ChoiceId picking = none<ground::ChoiceId>;  ///< see `Levels`
   [[nodiscard]] IdRange<CauseId> causes() const { return {begin, end}; }
 };
 
@@ -38,6 +39,7 @@ class Exclusion {
   void find_families();
   void sign_families();
   void group_candidates(std::span<const Member> candidates);
+  void group_first_fit(std::span<const Member> candidates);
   void add_group(std::span<const Member> members);
   bool exclusive(std::span<const Member> members);
   bool separable(std::span<Rule> rules, int depth);

@@ -4,7 +4,7 @@
 
 #include "compile/prepare/evidence.hpp"
 #include "compile/prepare/exclusion.hpp"
-#include "ground/dependencies.hpp"
+#include "compile/prepare/levels.hpp"
 
 namespace propter::compile {
 namespace {
@@ -38,36 +38,17 @@ class NetworkBuilder {
   }
 
  private:
-  /// Only atoms at the same depth share a variable, so that grouping closes no cycle.
   void add_levels() {
-    const ground::AtomGraph graph = ground::dependencies(program_);
-    const auto components = find_components(graph);
-    IdVector<ComponentId, std::uint32_t> depth(components.members.size(), 0);
-    IdVector<ComponentId, bool> looped(components.members.size(), false);
-    std::uint32_t deepest = 0;
-    for (const ComponentId component : components.members.ids()) {
-      for (const AtomId atom : components.members[component])
-        for (const AtomId below : graph[atom]) {
-          if (components.of[below] == component)
-            looped[component] = true;
-          else
-            depth[component] = std::max(depth[component], depth[components.of[below]] + 1);
-        }
-      deepest = std::max(deepest, depth[component]);
-    }
-    const auto levels = FlatLists<std::uint32_t, AtomId>::grouped(deepest + 1, [&](auto emit) {
-      for (const AtomId atom : program_.atoms.ids())
-        if (!rules_[atom].empty()) emit(depth[components.of[atom]], atom);
-    });
+    const Levels levels = find_levels(program_, rules_);
     std::vector<AtomId> plain;
     std::vector<AtomId> recursive;
-    for (const std::uint32_t level : levels.ids()) {
+    for (const std::uint32_t level : levels.atoms.ids()) {
       budget_.poll();
       plain.clear();
       recursive.clear();
-      for (const AtomId atom : levels[level]) (looped[components.of[atom]] ? recursive : plain).push_back(atom);
+      for (const AtomId atom : levels.atoms[level]) (levels.recursive[atom] ? recursive : plain).push_back(atom);
       add_recursive(recursive);
-      add_grouped(plain);
+      add_grouped(plain, levels);
     }
   }
 
@@ -79,14 +60,15 @@ class NetworkBuilder {
         if (translate(program_.bodies[rule], false)) network_.add_cause({test_of_[atom].variable, 1}, body_);
   }
 
-  void add_grouped(std::span<const AtomId> atoms) {
+  void add_grouped(std::span<const AtomId> atoms, const Levels& levels) {
     const std::size_t first_cause = network_.causes.size();
     definitions_.clear();
     for (const AtomId atom : atoms) {
       const std::size_t begin = network_.causes.size();
       for (const RuleId rule : rules_[atom])
         if (translate(program_.bodies[rule], false)) network_.add_cause({}, body_);
-      definitions_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(network_.causes.size())});
+      definitions_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(network_.causes.size()),
+                              levels.picking[atom]});
     }
     if (first_cause == network_.causes.size()) return;
     const auto& groups = exclusion_.groups(definitions_);

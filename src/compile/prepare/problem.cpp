@@ -148,7 +148,7 @@ class Simplifier {
       dropped |= bodies_.size() > 1;
       return always;
     }
-    if (bodies_.size() == 1 && literals(bodies_[0]).size() == 1) {
+    if (bodies_.size() == 1 && literals(bodies_[0]).size() == 1 && may_stand_for(atom, literals(bodies_[0])[0])) {
       const Literal alias = literals(bodies_[0])[0];
       ground::Label& label = to_.atoms[alias.atom()].label;
       if (label == none<ground::Label>) label = from_.atoms[atom].label;
@@ -166,6 +166,16 @@ class Simplifier {
     return copy;
   }
 
+  /// Only the head of a disjunction stands for an outcome of a many-valued choice. An atom that merely follows
+  /// from that head stays an atom, so that it can share a variable with others that it excludes.
+  [[nodiscard]] bool may_stand_for(AtomId atom, Literal literal) const {
+    if (to_.atoms[literal.atom()].kind != AtomKind::outcome || to_.outcome_count(to_.choice_of(literal.atom())) == 2)
+      return true;
+    return !source_.simplified && std::ranges::any_of(from_.bodies[rules_[atom][0]], [&](Literal written) {
+      return from_.atoms[written.atom()].kind == AtomKind::outcome;
+    });
+  }
+
   [[nodiscard]] bool same_definition(RuleId first) const {
     const auto belongs = [&](std::size_t rule) {
       return rule < to_.rules.size() && to_.rules[static_cast<RuleId>(rule)].head == to_.rules[first].head;
@@ -180,6 +190,8 @@ class Simplifier {
     if (!certain_)
       certain_ = ground::well_founded_model(
           from_, [&](AtomId atom) { return known(atom); }, budget_);
+    const auto first_copy = static_cast<AtomId>(to_.atoms.size());
+    const auto recursive = [&](Literal literal) { return literal.positive() && literal.atom() >= first_copy; };
     for (const AtomId atom : members) {
       const Truth truth = certain_->truth[atom];
       dropped |= truth != Truth::undefined;
@@ -193,6 +205,9 @@ class Simplifier {
       translate_rules(atom, image_[atom]);
       dropped |= bodies_.empty() || literals(bodies_[0]).empty();
       for (const Body& body : bodies_) to_.add_rule(image_[atom].atom(), literals(body), body.span);
+      if (std::ranges::any_of(bodies_,
+                              [&](const Body& body) { return std::ranges::count_if(literals(body), recursive) > 1; }))
+        result_.nonlinear.push_back(from_.atoms[atom].label);
     }
   }
 
@@ -239,7 +254,7 @@ Problem simplify(const ProblemView& source, Terms& terms, Budget& budget) {
   bool again = first.dropped;
   for (int pass = 1; again && pass < most_passes; ++pass) {
     const Problem previous = std::move(problem);
-    const ProblemView view{previous.program, previous.weights, {}, previous.queries};
+    const ProblemView view{previous.program, previous.weights, {}, previous.queries, true};
     Simplifier next(view, terms, budget);
     problem = next.run();
     again = next.dropped;

@@ -17,6 +17,8 @@ struct Problem {
   /// Laid out as `program.weights.items()`, whose numbers mean nothing here.
   std::vector<NodeId> weights;
   std::vector<ground::Literal> queries;
+  /// The heads of rules with several recursive atoms.
+  std::vector<ground::Label> nonlinear;
 
   [[nodiscard]] std::span<const NodeId> weights_of(ground::ChoiceId choice) const {
     return std::span(weights).subspan(program.weights.offset(choice), program.outcome_count(choice));
@@ -28,6 +30,7 @@ struct ProblemView {
   std::span<const NodeId> weights;  ///< `circuit::zero` marks an impossible outcome
   std::span<const ground::Literal> conditions;
   std::span<const ground::Literal> queries;
+  bool simplified = false;  ///< the program is that of a `Problem`
 };
 
 /// Drops what is irrelevant, folds what is certain, and merges atoms with equal definitions and outcomes that

@@ -22,59 +22,58 @@ Work Plan::work(std::size_t first, double exponent) const {
   return total;
 }
 
-PlanSketch::PlanSketch(const Leaves& leaves) : leaves_(leaves) {
-  log_rows_.reserve(2 * leaves.tables.size());
-  for (const Table& table : leaves.tables) log_rows_.push_back(std::log2(std::max<double>(table.rows(), 1)));
-}
+Sketch::Sketch(const Table& table)
+    : slots(table.layout.slots), log_rows(std::log2(static_cast<double>(std::max<std::size_t>(table.rows(), 1)))) {}
 
-std::span<const Slot> PlanSketch::slots(std::uint32_t table) const {
-  if (table < leaves_.tables.size()) return leaves_.tables[LeafId{table}].layout.slots;
-  return results_[table - leaves_.tables.size()];
-}
-
-double PlanSketch::log_pairs(std::uint32_t left, std::uint32_t right) const {
+void Sketch::join(const Sketch& left, const Sketch& right, const Columns& columns) {
+  slots.clear();
   double matched = 0;
-  merge_slots(slots(left), slots(right), [&](const Slot& one, const Slot& other) {
-    if (one.value != absent && other.value != absent) matched += leaves_.columns[one.variable].log_values;
-  });
-  return std::max({log_rows_[left] + log_rows_[right] - matched, log_rows_[left], log_rows_[right]});
-}
-
-std::uint32_t PlanSketch::join(std::uint32_t left, std::uint32_t right) {
-  const double pairs = log_pairs(left, right);
-  std::vector<Slot> result;
-  result.reserve(slots(left).size() + slots(right).size());
   double states = 0;
   std::uint32_t all_lanes = 0;
   std::uint32_t kept_lanes = 0;
-  merge_slots(slots(left), slots(right), [&](const Slot& one, const Slot& other) {
-    const Column& column = leaves_.columns[one.variable];
+  merge_slots(left.slots, right.slots, [&](const Slot& one, const Slot& other) {
+    const Column& column = columns[one.variable];
     const JoinedSlot joined(one, other, column);
+    if (one.value != absent && other.value != absent) matched += column.log_values;
     all_lanes += joined.on_cycle ? 1 : 0;
     if (!joined.stays) return;
     const auto field = [](bool present) { return present ? 0 : absent; };
-    result.push_back({one.variable, joined.mentions, field(joined.keeps_value), field(joined.keeps_derived),
-                      field(joined.keeps_lane)});
+    slots.push_back({one.variable, joined.mentions, field(joined.keeps_value), field(joined.keeps_derived),
+                     field(joined.keeps_lane)});
     kept_lanes += joined.keeps_lane ? 1 : 0;
-    const bool both = joined.keeps_value && joined.keeps_derived;
-    states += both                   ? std::log2(2.0 * column.values - 1)
-              : joined.keeps_derived ? std::max(column.log_values, 1.0)
-                                     : column.log_values;
+    // A guess with its partial derivation has 2n - 1 states, which is half as many again for a Boolean.
+    states += !joined.keeps_derived ? column.log_values
+              : joined.keeps_value  ? column.log_values + 0.6
+                                    : std::max(column.log_values, 1.0);
   });
-  if (result.size() > most_slots) throw OutOfReach();
+  const double joining = std::max(left.log_rows + right.log_rows - matched, 0.0);
   const double penalty = all_lanes > most_lanes ? 4.0 * all_lanes : 0;
-  plan.steps.push_back({left, right, std::min(pairs + penalty, most_log_pairs)});
-  plan.planning_work += 10 + static_cast<double>(result.size());
-  log_rows_.push_back(std::min(pairs, states + log_lane_states(kept_lanes)));
-  if (log_rows_.back() > widest_) {
-    widest_ = log_rows_.back();
+  log_pairs = std::min(std::max({joining, left.log_rows, right.log_rows}) + penalty, most_log_pairs);
+  log_rows = std::min({joining, states + log_lane_states(kept_lanes), most_log_pairs});
+}
+
+PlanSketch::PlanSketch(const Leaves& leaves) : columns_(leaves.columns) {
+  tables_.reserve(2 * leaves.tables.size());
+  for (const Table& table : leaves.tables) tables_.emplace_back(table);
+}
+
+double PlanSketch::log_pairs(std::uint32_t left, std::uint32_t right) {
+  trial_.join(tables_[left], tables_[right], columns_);
+  return trial_.log_pairs;
+}
+
+std::uint32_t PlanSketch::join(std::uint32_t left, std::uint32_t right) {
+  plan.steps.push_back({left, right, log_pairs(left, right)});
+  if (trial_.slots.size() > most_slots) throw OutOfReach();
+  plan.planning_work += 10 + static_cast<double>(trial_.slots.size());
+  if (trial_.log_rows > widest_) {
+    widest_ = trial_.log_rows;
     plan.widest.clear();
-    for (const Slot& slot : result) plan.widest.push_back(slot.variable);
+    for (const Slot& slot : trial_.slots) plan.widest.push_back(slot.variable);
   }
-  for (const std::uint32_t used : {left, right})
-    if (used >= leaves_.tables.size()) results_[used - leaves_.tables.size()] = std::vector<Slot>();
-  results_.push_back(std::move(result));
-  return static_cast<std::uint32_t>(log_rows_.size() - 1);
+  tables_.push_back(std::exchange(trial_, std::move(tables_[left])));
+  tables_[right] = {};
+  return static_cast<std::uint32_t>(tables_.size() - 1);
 }
 
 }  // namespace propter::compile

@@ -14,8 +14,7 @@ class TableSolver final : public Solver {
  public:
   TableSolver(std::shared_ptr<const Leaves> leaves, TableOrder order, Workspace& workspace)
       : leaves_(std::move(leaves)), order_(order), workspace_(workspace) {
-    const std::uint32_t first_seeds = order == TableOrder::sweep ? plain_sweeps : 1;
-    while (seed_ < first_seeds && (!tree_ || planning_ < plan_.work() / 2)) replan();
+    while (!tree_ && seed_ < first_seeds()) replan();
     if (!tree_) throw OutOfReach();
   }
 
@@ -40,20 +39,38 @@ class TableSolver final : public Solver {
   [[nodiscard]] Work expected_rest() const override { return std::max(rest_, ready_); }
 
  private:
+  [[nodiscard]] std::uint32_t first_seeds() const { return order_ == TableOrder::sweep ? plain_sweeps : 1; }
+
   /// Planning gets a tenth of what the rest should cost, but keeps in step with the joins, since they show how
   /// far the estimates are off. It ends when it has long found nothing better.
   [[nodiscard]] bool worth_planning() const {
+    if (seed_ < first_seeds()) return planning_ < expected_rest() / 10;
     const bool fruitless = seed_ > 200 + 4 * best_seed_;
-    return !fruitless && planning_ < std::min(expected_rest() / 10, joining_ + ready_ / 4);
+    return !fruitless && planning_ < std::min(expected_rest() / 4, joining_ + ready_ / 2);
   }
 
   void estimate_rest() { rest_ = plan_.work(position_, exponent_); }
+
+  /// Tree plans alternate between a new start and the best so far, with more annealing as the joins grow.
+  Plan propose(std::uint32_t seed) {
+    if (order_ == TableOrder::sweep) return plan_sweep(*leaves_, seed, workspace_.budget);
+    const bool anew = !tree_ || seed % 3 == 0;
+    const Plan start = anew ? plan_tree(*leaves_, seed, workspace_.budget) : Plan();
+    const Work cost = anew ? start.work(0, exponent_) : plan_.work(0, exponent_);
+    const Work effort = std::min(cost / 10, std::max(2 * start.planning_work, (planning_ + joining_) / 2));
+    if (anew && (effort < 30 * static_cast<double>(start.steps.size()) || cost > 1e30)) return start;
+    Plan refined = refine_tree(*leaves_, anew ? start : plan_, seed, effort, workspace_.budget);
+    const Work planning_work = refined.planning_work + start.planning_work;
+    if (anew && start.work(0, exponent_) < refined.work(0, exponent_)) refined = start;
+    refined.planning_work = planning_work;
+    return refined;
+  }
 
   void replan() {
     const std::uint32_t seed = seed_++;
     Plan candidate;
     try {
-      candidate = (order_ == TableOrder::tree ? plan_tree : plan_sweep)(*leaves_, seed, workspace_.budget);
+      candidate = propose(seed);
     } catch (const OutOfReach&) {
       return charge(planning_, 1000.0 * static_cast<double>(leaves_->tables.size()));
     }
