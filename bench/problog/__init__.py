@@ -1,0 +1,1 @@
+"""Exact inference beside aspmc, WhatIf, ProbLog, SWI-Prolog and pyAgrum."""
