@@ -74,6 +74,8 @@ struct Choice {
   bool has_rest = false;
   /// Its weights may be replaced after compilation, so not even an outcome of weight 0 may be pruned.
   bool varies = false;
+  /// One of several draws that together make one choice of the user's, so its outcome alone describes no world.
+  bool is_step = false;
   Label label = none<Label>;
   Span span;
   AtomId first_outcome{};  ///< set by `add_choice`; the outcomes are consecutive atoms

@@ -18,6 +18,14 @@ ground::AtomSet reached_by_goal(const tasks::Problem& problem) {
   return ground::reachable(ground::dependencies(problem.worlds.program), roots);
 }
 
+/// The likeliest steps of a race need not give its likeliest winner.
+void refuse_steps(const ground::Program& program, const ground::AtomSet& reached) {
+  for (const ground::ChoiceId id : program.choices.ids())
+    if (program.choices[id].is_step && reached[program.outcome(id, 0)])
+      throw Diagnostic("Unsupported", "mpe needs the entrants of this Select to be certain", program.choices[id].span,
+                       "`propter map -q ATOM` gives the likeliest values of the atoms that you name");
+}
+
 /// As in ProbLog, the outcomes of a choice that the question cannot tell apart count as one.
 /// The first that has weight stands for them, since the circuit may leave out those that have none.
 std::vector<double> merge_unreached(const ground::Program& program, const ground::AtomSet& reached) {
@@ -70,11 +78,12 @@ Likeliest mpe(const Program& program, const Question& question, const Limits& li
   return tasks::run(program, limits, [&](tasks::Call& call) {
     const tasks::Problem problem = tasks::pose_single(call, question, "mpe");
     const ground::Program& grounded = problem.worlds.program;
+    const ground::AtomSet reached = reached_by_goal(problem);
+    refuse_steps(grounded, reached);
     call.budget.enter("compiling");
     const circuit::Circuit circuit = compile::build_circuit(grounded, {problem.goal.conditions}, call.budget);
 
     call.budget.enter("maximising");
-    const ground::AtomSet reached = reached_by_goal(problem);
     const std::vector<double> weights = merge_unreached(grounded, reached);
     std::vector<circuit::InputRange> choices;
     for (const ground::ChoiceId choice : grounded.choices.ids())

@@ -53,6 +53,10 @@ class Language(unittest.TestCase):
         [model] = ask("expand", theory(rules, "type N := {0..90}  fib: N -> Int"))["models"]
         self.assertEqual(model["fib"][90], [90, 2880067194370816120])
 
+    def test_an_extreme_of_what_may_be_nothing_is_unbounded(self):
+        rules = "{ a() <- ~b(). b() <- max{1 | x in P: ~a() | ~b()} < 0 | ~a(). a() <- ~(max{1 | x in P: ~a()} < 0). }"
+        self.assertEqual(ask("expand", theory(rules, structure="p := {}. q := {}."))["result"], "unsat")
+
     def test_nested_unknown_functions_stay_small(self):
         text = theory("f(" * 40 + "0" + ")" * 40 + " = 2.", "type N := {0..2}  f: N -> N")
         self.assertEqual(len(ask("expand", text, "-n", "0")["models"]), 6)
@@ -206,6 +210,13 @@ class Chances(unittest.TestCase):
     def test_an_unweighted_choice_that_does_not_matter(self):
         text = theory("causal { 0.3:: a(). b() Or p(ann). }", structure="q := {}.")
         self.assertAlmostEqual(ask("prob", text, "-q", "a()")["probabilities"]["a()"], 0.3)
+
+    def test_mpe_never_ranks_the_steps_of_a_race(self):
+        laws = "causal { q(ann). q(bob). %s q(cyd). Select x [q(x)] by if x = cyd then 1.5 else 1: p(x). }"
+        certain, uncertain = (theory(laws % chance, structure="a := true. b := true.") for chance in ("", "0.99::"))
+        self.assertEqual(ask("mpe", certain, "-q", "p(_)")["assignment"]["p(cyd)"], 1)
+        self.assertEqual(ask("mpe", uncertain, "-q", "p(_)")["error"]["kind"], "Unsupported")
+        self.assertEqual(ask("map", uncertain, "-q", "p(_)")["assignment"]["p(cyd)"], 1)
 
     def test_a_large_lottery(self):
         """A winner among k others keeps the prize with the chance (k + 1) / (k + 2) when one more plays."""

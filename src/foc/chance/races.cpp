@@ -54,8 +54,12 @@ class Races {
       for (ground::NamedLiteral& evidence : question.evidence) evidence.literal = actual(evidence.literal);
       for (Literal& literal : program_.constraints.items()) literal = actual(literal);
     }
-    for (std::size_t i = 0; i < is_shared.size(); ++i)
+    for (std::size_t i = 0; i < is_shared.size(); ++i) {
+      const auto first = static_cast<std::uint32_t>(program_.choices.size());
       is_shared[i] ? run_in_both_worlds(expansion_.races[i]) : run_once(expansion_.races[i]);
+      for (std::uint32_t draw = first; draw < program_.choices.size(); ++draw)
+        program_.choices[ground::ChoiceId{draw}].is_step = program_.choices.size() > first + 1;
+    }
   }
 
  private:

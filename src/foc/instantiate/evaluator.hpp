@@ -44,6 +44,9 @@ class Evaluator {
     std::vector<ground::Addend> addends;
     Value scale = 1;
     bool is_ladder = false;  ///< each literal implies those before it, and their weights have one sign
+    /// In a recursion, the `max` of what may be nothing has no lower bound, and its `min` no upper one.
+    /// These say when that is so, with the sign that the sum would then have.
+    std::vector<ground::Addend> unbounded;
   };
   std::optional<Sum> sum(NodeId linear);
   /// The values that a collection may have.
@@ -92,6 +95,7 @@ class Evaluator {
   std::vector<ground::Addend> ladder(std::vector<ground::Addend> items, const Collection& collection);
   Sum whole(std::vector<ground::Addend> addends, bool real, Span span);
   Literal at_least(const Sum& sum, Value bound, Value sign = 1);
+  Literal reaches(const Sum& sum, Value bound, Value sign);
   Literal compare(const Sum& sum, Op op, Value bound);
   std::vector<ground::Addend> possible_values(NodeId id);
   std::vector<Value> possible_totals(const Sum& sum, bool recursive, Span span);

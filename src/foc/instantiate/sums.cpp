@@ -86,9 +86,16 @@ std::optional<Evaluator::Sum> Evaluator::sum(NodeId linear) {
   const std::optional<Value> constant = arithmetic_.value(node.terms[0]);
   if (!constant) return std::nullopt;
   std::vector<Addend> addends{{always, *constant}};
+  std::vector<Addend> unbounded;
   for (const Collection& collection : node.collections) {
     const std::optional<Value> factor = arithmetic_.value(collection.factor);
     if (!factor) return std::nullopt;
+    if (collection.op != Op::sum && *factor != 0 && knowledge_.is_recursive(collection.query)) {
+      std::vector<Literal> members;
+      for (const Addend& item : items(collection)) members.push_back(item.literal);
+      const bool rises = arithmetic_.compare(Op::greater, real, *factor, 0) == (collection.op == Op::minimum);
+      unbounded.push_back({gates_.negate(gates_.any_of(members)), rises ? 1 : -1});
+    }
     const auto add = [&](const std::vector<Addend>& parts) {
       for (const auto [holds, weight] : parts)
         addends.push_back({holds, *factor == 1
@@ -106,11 +113,19 @@ std::optional<Evaluator::Sum> Evaluator::sum(NodeId linear) {
   }
   Sum result = whole(std::move(addends), real, node.span);
   result.is_ladder = node.collections.size() == 1 && node.collections[0].op != Op::sum;
+  result.unbounded = std::move(unbounded);
   return result;
 }
 
 /// Whether `sign` times the sum reaches the bound.
 Literal Evaluator::at_least(const Sum& sum, Value bound, Value sign) {
+  Literal result = reaches(sum, bound, sign);
+  for (const auto [is_empty, direction] : sum.unbounded)
+    if (direction == sign) result = gates_.any_of({result, is_empty});
+  return result;
+}
+
+Literal Evaluator::reaches(const Sum& sum, Value bound, Value sign) {
   if (!sum.is_ladder) {
     if (sign == 1) return gates_.at_least(sum.addends, bound);
     std::vector<Addend> negated = sum.addends;
