@@ -56,7 +56,7 @@ def shares(weights: Sequence[float]) -> list[int]:
 
 
 def disjunction(distribution: Sequence[int], heads: Iterable[str], body: Iterable[str] = ()) -> str:
-    head = "; ".join(f"{share / UNIT}::{atom}" for share, atom in zip(distribution, heads))
+    head = "; ".join(f"{share / UNIT}::{atom}" for share, atom in zip(distribution, heads, strict=True))
     condition = ", ".join(body)
     return f"{head} :- {condition}." if condition else f"{head}."
 

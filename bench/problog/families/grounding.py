@@ -12,7 +12,7 @@ def addition(size: int, dice: Dice) -> Lines:
     for images in numbers:
         digits = [dice.between(0, 9) for _ in images]
         total += int("".join(map(str, digits)))
-        for image, digit in zip(images, digits):
+        for image, digit in zip(images, digits, strict=True):
             weights = [0.05 + dice.uniform() + (12 if value == digit else 0) for value in range(10)]
             yield disjunction(shares(weights), (f"digit({image},{value})" for value in range(10)))
     yield "number([],Result,Result)."
