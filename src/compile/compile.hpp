@@ -19,7 +19,7 @@ struct Goal {
 };
 
 /// Every method gives the same answers. All but `automatic` are for tests and measurements.
-enum class Method : std::uint8_t { automatic, tree, forward, diagrams, branching };
+enum class Method : std::uint8_t { automatic, tree, forward, diagrams, branching, direct };
 
 /// Output 0 is P(conditions), and output 1 + i is P(query i and conditions). The inputs are laid out as
 /// `program.weights.items()`. No atom that the goal needs may be open.

@@ -8,6 +8,7 @@
 #include "compile/branching/branching_solver.hpp"
 #include "compile/diagrams/diagram_solver.hpp"
 #include "compile/diagrams/totality.hpp"
+#include "compile/direct/direct_solver.hpp"
 #include "compile/prepare/network.hpp"
 #include "compile/tables/table_solver.hpp"
 
@@ -71,6 +72,8 @@ class Race final : public Solver {
     if (two_valued && (automatic || method == Method::forward)) enter(tables(TableOrder::sweep), 1.0 / 8, 0);
     if (two_valued && (automatic || method == Method::branching))
       enter([this] { return make_branching_solver(problem_, workspace_); }, 1.0 / 12, setup_);
+    if (automatic || method == Method::direct)
+      enter([this] { return make_direct_solver(problem_, workspace_); }, 1.0 / 2, 2 * setup_);
     if (two_valued && automatic && problem_->queries.size() > 1)
       enter([=, this] { return std::make_unique<QueryByQuery>(problem_, method, workspace_); }, 1.0 / 16, 2 * setup_);
     // Where another method is asked for, diagrams are only the last resort.

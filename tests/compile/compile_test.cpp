@@ -12,7 +12,8 @@ namespace {
 
 using ground::testing::seed_count;
 
-constexpr std::array methods{Method::automatic, Method::tree, Method::forward, Method::diagrams, Method::branching};
+constexpr std::array methods{Method::automatic, Method::tree,      Method::forward,
+                             Method::diagrams,  Method::branching, Method::direct};
 
 template <class Add>
 std::vector<double> evaluate(const circuit::Circuit& circuit, std::span<const double> inputs, Add add) {
@@ -73,6 +74,27 @@ TEST(Compile, EveryMethodAgreesWithEnumeration) {
   }
   EXPECT_GT(undefined, 0U);
   EXPECT_LT(undefined, seeds / 4);
+}
+
+/// Few of the general programs suit the direct method. These do, apart from a flaw now and then that it has to notice.
+TEST(Compile, GrammarsAgreeWithEnumeration) {
+  const std::uint32_t seeds = seed_count(200);
+  std::uint32_t direct = 0;
+  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+    const Instance instance = random_grammar(seed);
+    const auto expected = enumerate_worlds(instance.program, instance.goal);
+    ASSERT_TRUE(expected);
+    expect_answers(instance, Method::direct, expected->sums, expected->likeliest);
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << instance.text();
+    Statistics figures;
+    {
+      Budget budget({.statistics = &figures});
+      static_cast<void>(weigh(instance.program, instance.goal, budget, Method::direct));
+    }
+    direct += std::ranges::count(figures, "solved by decision diagrams", &Statistics::value_type::first) == 0 ? 1 : 0;
+  }
+  EXPECT_GT(direct, seeds / 4);
+  EXPECT_LT(direct, seeds);
 }
 
 TEST(Compile, MethodsAgreeOnProgramsTooLargeToEnumerate) {

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "ground/random_program.hpp"
+
 namespace propter::compile {
 namespace {
 
@@ -146,6 +148,34 @@ class Generator {
 }  // namespace
 
 Instance random_instance(std::uint32_t seed, std::uint32_t scale) { return Generator(seed, scale).run(); }
+
+Instance random_grammar(std::uint32_t seed) {
+  constexpr unsigned words = 4;
+  constexpr unsigned symbols = 2;
+  ground::testing::Dice dice(seed);
+  Instance result;
+  ground::Program& program = result.program;
+  AtomId spans[words][words + 1][symbols];
+  const auto flawed = [&](unsigned right, unsigned bound) { return dice.below(16) == 0 ? dice.below(bound) : right; };
+  for (unsigned from = words; from-- > 0;)
+    for (unsigned symbol = 0; symbol < symbols; ++symbol) {
+      const ChoiceId rule = program.add_choice({}, std::array{0.2, 0.3, 0.5});
+      const auto uses = [&](unsigned parts) {
+        return Literal(program.outcome(rule, flawed(parts, 3)), flawed(1, 2) == 1);
+      };
+      const unsigned first = dice.below(symbols), second = dice.below(symbols);
+      for (unsigned to = from + 1; to <= words; ++to) {
+        const AtomId head = spans[from][to][symbol] = program.add_atom();
+        if (to == from + 1) program.add_rule(head, {uses(0)});
+        if (to > from + 1) program.add_rule(head, {uses(1), spans[from + 1][to][flawed(first, symbols)]});
+        for (unsigned middle = from + 2; middle < to; ++middle)
+          program.add_rule(head, {uses(2), spans[from + 1][middle][flawed(first, symbols)],
+                                  spans[middle - flawed(0, 2)][to][second]});
+      }
+    }
+  result.goal.queries.emplace_back(spans[0][words][0]);
+  return result;
+}
 
 std::string Instance::text() const {
   std::string result;
