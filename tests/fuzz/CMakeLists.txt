@@ -1,4 +1,4 @@
-# A libFuzzer program per file: `cmake --preset fuzz && cmake --build build-fuzz --target fuzz_model_file`.
+# A libFuzzer program per file; scripts/fuzz runs them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
