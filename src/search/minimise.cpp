@@ -24,7 +24,7 @@ class Minimiser {
     }
   }
 
-  std::optional<Optimum> run(std::uint64_t first_turn) && {
+  std::optional<Optimum> run(std::uint64_t first_turn) {
     prefer_cheap_values();
     if (!finder_.find()) return std::nullopt;
     note_model();
@@ -33,6 +33,10 @@ class Minimiser {
       cut_upper_bound(solver_.conflicts() + conflicts);
     }
     return Optimum{std::move(best_), upper_ + offset_};
+  }
+
+  [[nodiscard]] Bounds bounds() const {
+    return {lower_ + offset_, best_.values.empty() ? std::nullopt : std::optional(upper_ + offset_)};
   }
 
  private:
@@ -152,8 +156,14 @@ class Minimiser {
 }  // namespace
 
 std::optional<Optimum> minimise(const ground::Program& program, std::span<const ground::Addend> objective,
-                                Budget& budget, const Settings& settings) {
-  return Minimiser(program, objective, budget, settings).run(settings.first_turn_conflicts);
+                                Budget& budget, const Settings& settings, Bounds* reached) {
+  Minimiser minimiser(program, objective, budget, settings);
+  try {
+    return minimiser.run(settings.first_turn_conflicts);
+  } catch (...) {
+    if (reached != nullptr) *reached = minimiser.bounds();
+    throw;
+  }
 }
 
 }  // namespace propter::search

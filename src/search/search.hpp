@@ -51,10 +51,17 @@ struct Optimum {
   std::int64_t cost = 0;
 };
 
+/// What is known of the least cost so far.
+struct Bounds {
+  std::int64_t lower = 0;
+  std::optional<std::int64_t> upper;  ///< the cost of some model
+};
+
 /// A model in which the weights of the addends that hold have the least sum. Here weights may be negative; their
 /// absolute values must sum to less than 2^62, as must those of each threshold.
+/// If a limit ends the search, `reached` says how far it got.
 [[nodiscard]] std::optional<Optimum> minimise(const ground::Program& program, std::span<const ground::Addend> objective,
-                                              Budget& budget, const Settings& settings = {});
+                                              Budget& budget, const Settings& settings = {}, Bounds* reached = nullptr);
 
 /// The literals on `atoms` that hold in every model, in the order of `atoms`. Nothing if there is no model.
 [[nodiscard]] std::optional<std::vector<ground::Literal>> consequences(const ground::Program& program,

@@ -7,6 +7,7 @@
 #include "base/components.hpp"
 #include "ground/dependencies.hpp"
 #include "ground/well_founded.hpp"
+#include "search/ladders.hpp"
 #include "search/marginals.hpp"
 
 namespace propter::search {
@@ -188,6 +189,7 @@ class Translator {
     const std::int64_t bound = program_.thresholds[threshold].at_least;
     const Lit name = result_(atom);
     if (bound <= 0) return solver_.add_clause({name});
+    if (ladders_.state(name, program_.addends[threshold], bound)) return;
     std::vector<WeightedLit> terms;
     terms.reserve(program_.addends[threshold].size() + 1);
     for (const auto& [literal, weight] : program_.addends[threshold]) terms.push_back({result_(literal), weight});
@@ -202,6 +204,7 @@ class Translator {
   Budget& budget_;
 
   Translation result_;
+  Ladders ladders_{program_, rules_of_, result_, solver_};
   std::uint32_t variables_ = 1;
   Gates gates_;
   FlatLists<std::uint32_t, Lit> choices_;  // those with more than two outcomes

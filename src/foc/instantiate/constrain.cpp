@@ -160,7 +160,7 @@ class Constrainer {
       if (!matched[row]) equate_row(derived.literals[row], never, {tie.derived, row});
   }
 
-  void deny(const Denial& denial) {
+  void deny(const Denial& denial) try {
     std::vector<Literal> clause;
     for (const Clause& violation : clauses_of(denial.body, Purpose::statement, {}, book_.logic, grounder_.knowledge))
       grounder_.evaluator.run(
@@ -172,6 +172,8 @@ class Constrainer {
             return !body.empty();
           });
     grounder_.evaluator.forget();
+  } catch (const Error& error) {
+    Grounder::blame(error, "it had got to this sentence", denial.span);
   }
 
   Grounder& grounder_;

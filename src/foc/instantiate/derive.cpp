@@ -50,7 +50,7 @@ class ComponentGrounder {
         rules_(rules),
         choosers_(choosers) {}
 
-  void run() {
+  void run() try {
     grounder_.knowledge.enter(component_);
     const bool cyclic =
         std::ranges::any_of(rules_, [&](const Rule* rule) { return grounder_.knowledge.is_recursive(rule->body); });
@@ -67,9 +67,19 @@ class ComponentGrounder {
       const auto is_constant = [](Literal literal) { return literal.atom() == never.atom(); };
       if (std::ranges::all_of(expansion_.relations[id].literals, is_constant)) grounder_.knowledge.mark_certain(id);
     }
+  } catch (const Error& error) {
+    if (rules_.empty()) throw;
+    const auto size_of = [&](const Rule* rule) { return expansion_.relations[rule->head].size(); };
+    const Rule* largest = std::ranges::max(rules_, {}, size_of);
+    Grounder::blame(error, formatted("{} has grown to {} tuples", name_of(largest->head), size_of(largest)),
+                    largest->span);
   }
 
  private:
+  [[nodiscard]] std::string name_of(RelationId id) const {
+    const SymbolId symbol = grounder_.book.relations[id].symbol;
+    return symbol == none<SymbolId> ? "this law" : "`" + grounder_.theory.symbols[symbol].name + "`";
+  }
   [[nodiscard]] std::vector<Clause> clauses(const Rule& rule) const {
     return clauses_of(rule.body, Purpose::statement, rule.arguments, grounder_.book.logic, grounder_.knowledge);
   }
@@ -230,14 +240,9 @@ class ComponentGrounder {
     };
     grounder_.evaluator.run(variant.plan, add, delta);
     insert_batch();
-    if (relation.size() > limit) {
-      const SymbolId symbol = grounder_.book.relations[id].symbol;
-      throw Diagnostic(
-          "Unsupported",
-          formatted("{} keeps growing over an unbounded type",
-                    symbol == none<SymbolId> ? "this law" : "`" + grounder_.theory.symbols[symbol].name + "`"),
-          variant.head.rule().span, "use a finite type in place of Int or Real");
-    }
+    if (relation.size() > limit)
+      throw Diagnostic("Unsupported", formatted("{} keeps growing over an unbounded type", name_of(id)),
+                       variant.head.rule().span, "use a finite type in place of Int or Real");
     if (relation.size() != before && !std::exchange(progress_[id].waiting, true)) agenda_.push_back(id);
   }
 

@@ -40,6 +40,13 @@ Literal Gates::any_of(std::span<const Literal> parts) {
   return any_conjunction(scratch_);
 }
 
+Literal Gates::rung(std::span<const Literal> parts) {
+  if (parts.size() != 2 || dry_ || recursion_begin_ != none<ground::AtomId>) return any_of(parts);
+  const auto [entry, is_new] = rungs_.try_emplace({parts[0].code(), parts[1].code()});
+  if (is_new) entry->second = any_of(parts);
+  return entry->second;
+}
+
 Literal Gates::any_conjunction(std::span<const Literal> terms) {
   if (terms.empty()) return never;
   if (dry_) return maybe;

@@ -1,6 +1,7 @@
 // Builds the auxiliary atoms of a ground program, folding constants as it goes.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -32,6 +33,8 @@ class Gates {
   Literal all_of(std::initializer_list<Literal> parts) { return all_of(std::span(parts.begin(), parts.size())); }
   Literal any_of(std::span<const Literal> parts);
   Literal any_of(std::initializer_list<Literal> parts) { return any_of(std::span(parts.begin(), parts.size())); }
+  /// The same, but equal calls share a gate. So what one constraint finds out about a number's bounds, all do.
+  Literal rung(std::span<const Literal> parts);
   /// Conjunctions laid end to end, with no constant in them, each closed by `never`.
   Literal any_conjunction(std::span<const Literal> terms);
   /// The weights may be negative. Their absolute values, and the bound's, must sum to less than 2^62.
@@ -61,6 +64,7 @@ class Gates {
   ground::AtomId recursion_begin_ = none<ground::AtomId>;
   ground::AtomId recursion_end_{};
   std::unordered_map<ground::AtomId, Gate> recursive_gates_;
+  boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, Literal> rungs_;
   std::vector<Literal> scratch_;
 };
 

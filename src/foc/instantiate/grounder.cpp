@@ -78,6 +78,14 @@ ground::AtomId Grounder::own_atom(RelationId relation, Row row) {
   return atom;
 }
 
+void Grounder::blame(const Error& error, const std::string& what, Span span) {
+  if (error.failure != Failure::limit) throw;
+  Diagnostic located(error.kind, formatted("{}; {}", error.what(), what), span,
+                     "use smaller types, or fewer variables at once");
+  located.failure = Failure::limit;
+  throw std::move(located);
+}
+
 Literal Grounder::all_exist(std::span<const TypeId> types, std::span<const Value> tuple) {
   std::vector<Literal> parts;
   for (std::size_t i = 0; i < types.size(); ++i)

@@ -24,6 +24,8 @@ struct Grounder {
   void demand(std::initializer_list<Literal> clause, Span span, const Reason& reason) {
     demand(std::span(clause.begin(), clause.size()), span, reason);
   }
+  /// For a handler: rethrows the error, and if it is a limit, says what was being grounded.
+  [[noreturn]] static void blame(const Error& error, const std::string& what, Span span);
   /// That all the fresh elements of the tuple exist.
   Literal all_exist(std::span<const TypeId> types, std::span<const Value> tuple);
   /// ` for x = ann, y = 3`, or nothing if the user named none of the slots.

@@ -34,7 +34,7 @@ std::vector<Addend> Evaluator::ladder(std::vector<Addend> items, const Collectio
   for (std::size_t i = 0; i < items.size(); ++i) {
     reaching.push_back(items[i].literal);
     if (i + 1 < items.size() && items[i + 1].weight == items[i].weight) continue;
-    const Literal reached = i + 1 == items.size() ? always : gates_.any_of(reaching);
+    const Literal reached = i + 1 == items.size() ? always : gates_.rung(reaching);
     if (reached == always) {
       steps.push_back({always, items[i].weight});
       break;

@@ -132,7 +132,19 @@ Condition FormulaLowering::flat_comparison(Op op, const Expression& left, const 
 Condition FormulaLowering::has_value(const Expression& term) {
   if (is_total(term)) return Logic::truth;
   Draft draft;
-  slot(term, draft);
+  if (term.op != Op::apply || is_partial(term.symbol) ||
+      std::ranges::any_of(term.operands, [&](const Expression& argument) { return is_real(argument); })) {
+    slot(term, draft);
+    return close(draft, Logic::truth);
+  }
+  // Only the arguments can be at fault, so the function's own values need not be gone through.
+  for (std::size_t i = 0; i < term.operands.size(); ++i) {
+    if (fits(term, i) && is_total(term.operands[i])) continue;
+    Term value = this->term(term.operands[i], draft);
+    const Slot place = logic_.add_slot(&universe_.domain(theory_.symbols[term.symbol].arguments[i]));
+    draft.locals.push_back(place);
+    draft.parts.push_back(logic_.compare(Op::equal, leaf(place), std::move(value)));
+  }
   return close(draft, Logic::truth);
 }
 
@@ -141,6 +153,19 @@ bool FormulaLowering::is_settled(const Expression& expression) const {
   for (const VariableId variable : expression.variables)
     if (book_.existence[theory_.variables[variable].type] != none<RelationId>) return false;
   return std::ranges::all_of(expression.operands, [&](const Expression& operand) { return is_settled(operand); });
+}
+
+bool FormulaLowering::is_partial(SymbolId symbol) const {
+  return theory_.symbols[symbol].origin == Origin::accessor || is_own(symbol);
+}
+
+bool FormulaLowering::fits(const Expression& call, std::size_t i) const {
+  const Expression& argument = call.operands[i];
+  const TypeId type = theory_.symbols[call.symbol].arguments[i];
+  if (argument.type == type) return true;
+  const Domain& wanted = universe_.domain(type);
+  return argument.op == Op::constant ? wanted.contains(argument.value)
+                                     : wanted.includes(universe_.domain(argument.type));
 }
 
 bool FormulaLowering::is_total(const Expression& term) const {
@@ -152,16 +177,9 @@ bool FormulaLowering::is_total(const Expression& term) const {
     if (second.op != Op::constant || second.value <= 0) return false;
   }
   if (term.op == Op::apply) {
-    const Symbol& symbol = theory_.symbols[term.symbol];
-    if (symbol.origin == Origin::accessor || is_own(term.symbol)) return false;
-    for (std::size_t i = 0; i < term.operands.size(); ++i) {
-      const Expression& argument = term.operands[i];
-      const Domain& wanted = universe_.domain(symbol.arguments[i]);
-      if (argument.type == symbol.arguments[i]) continue;
-      if (argument.op == Op::constant ? !wanted.contains(argument.value)
-                                      : !wanted.includes(universe_.domain(argument.type)))
-        return false;
-    }
+    if (is_partial(term.symbol)) return false;
+    for (std::size_t i = 0; i < term.operands.size(); ++i)
+      if (!fits(term, i)) return false;
   }
   return std::ranges::all_of(term.operands, [&](const Expression& operand) { return is_total(operand); });
 }

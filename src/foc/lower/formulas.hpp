@@ -53,6 +53,9 @@ class FormulaLowering {
   void count_unknowns(const Expression& term, Unknowns& unknowns) const;
   [[nodiscard]] bool is_own(SymbolId symbol) const { return own_ != nullptr && own_->symbols.contains(symbol); }
   [[nodiscard]] bool is_total(const Expression& term) const;
+  [[nodiscard]] bool is_partial(SymbolId symbol) const;
+  /// Whether every value of the argument lies in the type that the symbol takes there.
+  [[nodiscard]] bool fits(const Expression& call, std::size_t i) const;
   [[nodiscard]] bool is_real(const Expression& term) const { return theory_.sort(term.type) == Sort::real; }
 
   Condition close(Draft& draft, Condition last);

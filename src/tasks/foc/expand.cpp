@@ -128,15 +128,27 @@ class Expander {
     const std::int64_t sign = options_.maximize ? -1 : 1;
     std::vector<ground::Addend> costs = expansion.objective.addends;
     for (ground::Addend& cost : costs) cost.weight *= sign;
-    std::optional<search::Optimum> best = search::minimise(expansion.program, costs, budget_);
+    const auto spell = [&](std::int64_t cost) {
+      foc::Reals& reals = expansion.universe.reals;
+      const foc::Value scaled = expansion.objective.offset + sign * cost;
+      if (expansion.objective.scale == 1) return std::to_string(scaled);
+      return reals.spell(
+          reals.divide(reals.from_integer(scaled), reals.from_integer(expansion.objective.scale)).value_or(0));
+    };
+    search::Bounds reached;
+    std::optional<search::Optimum> best;
+    try {
+      best = search::minimise(expansion.program, costs, budget_, {}, &reached);
+    } catch (Error& error) {
+      if (!reached.upper) throw;
+      error.notes.push_back({formatted("the best model so far has the value {}, and none is better than {}",
+                                       spell(*reached.upper), spell(reached.lower)),
+                             {}});
+      error.help = "to see such a model, state that value in a sentence, and ask without the term";
+      throw;
+    }
     if (!best) return std::nullopt;
-    foc::Reals& reals = expansion.universe.reals;
-    const foc::Value scaled = expansion.objective.offset + sign * best->cost;
-    result_.optimum =
-        expansion.objective.scale == 1
-            ? std::to_string(scaled)
-            : reals.spell(
-                  reals.divide(reals.from_integer(scaled), reals.from_integer(expansion.objective.scale)).value_or(0));
+    result_.optimum = spell(best->cost);
     foc::Gates gates(expansion.program);
     if (options_.limit != 1) gates.require({~gates.at_least(costs, best->cost + 1)}, {});
     return std::move(best->model);
