@@ -33,6 +33,7 @@ Console::Console(const Command& command, std::vector<std::string> arguments)
       arguments_(std::move(arguments)),
       json_(std::ranges::count(arguments_, "--json") > 0) {  // known early, for errors in the command line
   limits_.on_progress = [this](const Progress& progress) { on_progress(progress); };
+  limits_.on_warning = [this](const std::string& message) { warn(message); };
 }
 
 void Console::offer_output_file() {
@@ -54,6 +55,7 @@ void Console::parse() {
   constexpr unsigned most_threads = 1024;
   if (limits_.timeout_seconds < 0) throw usage_error("--timeout cannot be negative");
   if (limits_.threads > most_threads) throw usage_error("--threads is at most " + std::to_string(most_threads));
+  if (limits_.timeout_seconds > 0) Signals::set_deadline(limits_.timeout_seconds);
   if (statistics) limits_.statistics = &statistics_;
   if (!output_path_.empty() && output_path_ != "-") out.redirect(output_path_);
   for (const auto& finish : finishers_) finish();

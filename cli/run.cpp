@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <new>
+#include <system_error>
 
 #include "command.hpp"
 #include "signals.hpp"
@@ -40,12 +42,18 @@ void check_bare_start(const std::vector<std::string>& arguments) {
     throw usage_error("'" + first + "' is neither a command nor a file", "`propter --help` lists the commands");
 }
 
+Error timeout_or(const Error& error) {
+  if (!Signals::past_deadline() || !std::string_view(error.what()).ends_with(std::generic_category().message(EINTR)))
+    return error;
+  return {Failure::limit, "Timeout", "reached the time limit while waiting to read or write"};
+}
+
 template <class Work>
 void attempt(Console& console, Work work) {
   const auto fail = [&](const Error& error) {
     Signals::throw_if_interrupted();  // a read that Ctrl-C cut short is no error
     console.out.abandon();
-    console.report(error);
+    console.report(timeout_or(error));
   };
   try {
     work();
@@ -81,8 +89,9 @@ int run(std::vector<std::string> arguments) {
   } catch (const Interrupted&) {
     console.status = ended_by_signal + SIGINT;
   } catch (const Error& unwritable) {
-    print_to_stderr(unwritable.render());
-    console.status = static_cast<int>(unwritable.failure);
+    const Error error = timeout_or(unwritable);
+    print_to_stderr(error.render());
+    console.status = static_cast<int>(error.failure);
   }
   erase_progress();
   return console.status;

@@ -18,6 +18,9 @@ class Signals {
   Signals& operator=(const Signals&) = delete;
 
   static void throw_if_interrupted();
+  /// From then on, a read or a write that waits fails with EINTR.
+  static void set_deadline(double seconds);
+  [[nodiscard]] static bool past_deadline();
 
  private:
   static constexpr std::array handled{SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGPIPE, SIGXFSZ};

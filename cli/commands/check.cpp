@@ -24,7 +24,7 @@ void run_check(Console& console) {
 
 }  // namespace
 
-extern const Command check_command{"check", "Is this structure a model?", "propter check examples/gears.foc model.foc",
-                                   run_check};
+extern const Command check_command{"check", "Is this structure a model?",
+                                   "propter expand examples/gears.foc | propter check examples/gears.foc -", run_check};
 
 }  // namespace propter::cli

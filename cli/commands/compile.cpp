@@ -33,6 +33,6 @@ void run_compile(Console& console) {
 
 extern const Command compile_command{
     "compile", "Compile once; `propter prob MODEL` then answers without grounding",
-    "propter compile scene.pl -q 'falls(img)' --forcible 'shape(img,_)' -o scene.model", run_compile};
+    "propter compile examples/scene.pl -q 'falls(img)' --forcible 'shape(img,_)' -o scene.model", run_compile};
 
 }  // namespace propter::cli

@@ -24,7 +24,7 @@ void run_materialize(Console& console) {
 
 extern const Command materialize_command{
     "materialize", "Print the ProbLog program with the networks' outputs filled in",
-    "propter materialize scene.pl -q 'rolls(img)' --network shape_net=shape.onnx --input img=photo.png",
+    "propter materialize examples/scene.pl -q 'shape(img,_)' --outputs shape_net=examples/scene-shape.csv",
     run_materialize};
 
 }  // namespace propter::cli

@@ -46,4 +46,10 @@ struct Learnt {
 [[nodiscard]] Learnt lfi(const Program& program, const Examples& examples, const LearningOptions& options = {},
                          const Limits& limits = {});
 
+/// The program's clauses with `t(p)` replaced by probabilities that were learnt in another way. There is a list of them
+/// for each of `Model::learnt()`, as compiled for `question`, with one per head.
+[[nodiscard]] std::vector<std::string> with_learnt(const Program& program, const Question& question,
+                                                   const std::vector<std::vector<double>>& probabilities,
+                                                   const Limits& limits = {});
+
 }  // namespace propter

@@ -25,6 +25,8 @@ struct Limits {
   unsigned threads = 0;              ///< 0 is one per core
   /// Called many times a second on the calling thread. It may throw to cancel the call.
   std::function<void(const Progress&)> on_progress;
+  /// Told of input that is valid, but probably not what was meant.
+  std::function<void(const std::string&)> on_warning;
   /// If set, receives the call's figures, also when the call fails.
   Statistics* statistics = nullptr;
 };

@@ -53,6 +53,10 @@ Released::Released(const nb::dict& settings) {
       report_ = nb::cast<nb::dict>(value);
   }
   if (report_.is_valid()) limits.statistics = &statistics_;
+  limits.on_warning = [](const std::string& message) {
+    const nb::gil_scoped_acquire lock;
+    nb::module_::import_("warnings").attr("warn")(lenient_text(message));
+  };
   limits.on_progress = [this](const Progress& progress) {
     // Taking the lock can mean waiting 5 ms for another thread.
     constexpr double seconds_between_checks = 0.1;

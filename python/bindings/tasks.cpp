@@ -79,6 +79,11 @@ void bind_tasks(nb::module_& module) {
   module.def("explain", ask_explain);
   module.def("why", ask_why);
   module.def("lfi", ask_lfi);
+  module.def("with_learnt", [](const Program& program, const Question& question,
+                               const std::vector<std::vector<double>>& probabilities, const nb::dict& settings) {
+    return released(settings,
+                    [&](const Limits& limits) { return with_learnt(program, question, probabilities, limits); });
+  });
   module.def("ground", ask_ground);
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from propter._errors import InputError
 from propter._model import Model
 
 __all__ = ["evaluate"]
@@ -22,4 +23,8 @@ def evaluate(model: Model, frame: Any, *, log: bool = False, threads: int = 1) -
 
 
 def _evaluate_partition(partition: Any, model: Model, log: bool, threads: int) -> Any:
-    return model.evaluate(partition, log=log, threads=threads)
+    try:
+        return model.evaluate(partition, log=log, threads=threads)
+    except InputError as error:
+        where = f"in the partition that starts at index {partition.index[0]}"
+        raise InputError(f"{where}, {error.message}", error.kind, help=error.help) from None

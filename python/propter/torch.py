@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
@@ -103,8 +104,10 @@ class Layer(torch.nn.Module):
         self._program = copy.copy(program)
         for name, network in (networks or {}).items():
             self._program.bind(name, network)
-        bound = {name: binding.network for name, binding in self._program._bindings.items()}
-        self.networks = torch.nn.ModuleDict({k: v for k, v in bound.items() if isinstance(v, torch.nn.Module)})
+        self.networks = torch.nn.ModuleDict()
+        for name, binding in self._program._bindings.items():
+            if isinstance(binding.network, torch.nn.Module):
+                self.networks[_module_key(name)] = binding.network
         self.log = log
         self._options = options
         self._cache_size = cache_size
@@ -164,6 +167,12 @@ class Layer(torch.nn.Module):
         clauses: Any = self.clauses
         return [dict(zip(clause.atoms, clause().tolist(), strict=True)) for clause in clauses]
 
+    def learnt_program(self) -> str:
+        """The program's text with the present probabilities in place of `t(p)`, to parse or to save."""
+        question, limits = make_question(self._own_queries, self._options)
+        heads = [clause().tolist() for clause in self.clauses]
+        return "".join(f"{line}\n" for line in native.with_learnt(self._program._native, question, heads, limits))
+
     def _circuit(self, queries: Terms | None, observable: Terms, forcible: Terms, given: Terms) -> _Circuit:
         key = queries, observable, forcible, given
         if key not in self._cache:
@@ -186,7 +195,8 @@ class Layer(torch.nn.Module):
                 wanted.setdefault(network, {})[terms] = form
         bindings = self._program._bindings
         callables = {name: bound.network for name, bound in bindings.items() if callable(bound.network)}
-        calls = Calls({**callables, **dict(self.networks.items())}, self._program._inputs, inputs, count)
+        modules = {name: self.networks[_module_key(name)] for name in bindings if _module_key(name) in self.networks}
+        calls = Calls({**callables, **modules}, self._program._inputs, inputs, count)
         like = torch.empty(0, dtype=torch.float64)
         for network, forms in wanted.items():
             starts: dict[tuple[int, bool], int] = {}
@@ -224,6 +234,12 @@ class Layer(torch.nn.Module):
         )
 
 
+@functools.cache
+def _module_key(network: str) -> str:
+    """A ModuleDict refuses dots, and the names of its own attributes, such as `type`."""
+    return network.replace(".", "_") + ("_" if hasattr(torch.nn.ModuleDict(), network) else "")
+
+
 def _common_rows(*arguments: Mapping[str, Any]) -> int:
     counts = [
         (name, len(values)) for part in arguments for name, values in part.items() if row_count(values) is not None
@@ -256,6 +272,8 @@ def _calibrated(batch: torch.Tensor, is_fact: bool, binding: Binding) -> torch.T
     if binding.logits:
         return (rows / binding.temperature).sigmoid() if is_fact else (rows / binding.temperature).softmax(1)
     # A row keeps its sum, so that one which is no distribution is still refused.
-    powers = (torch.cat([rows, 1 - rows], 1) if is_fact else rows).pow(1 / binding.temperature)
+    chances = torch.cat([rows, 1 - rows], 1) if is_fact else rows
+    # A root is infinitely steep at 0, which a softmax reaches by underflow. Such an outcome gets no gradient.
+    powers = chances.masked_fill(chances == 0, 1).pow(1 / binding.temperature).masked_fill(chances == 0, 0)
     shares = powers / powers.sum(1, keepdim=True)
     return shares[:, :1] if is_fact else shares * rows.sum(1, keepdim=True)

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <exception>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "base/format.hpp"
@@ -78,6 +79,7 @@ struct Budget::State {
   Clock::time_point start = Clock::now();
   Clock::time_point stage_start = start;
   std::string_view stage;
+  std::set<std::string> warnings;
   std::recursive_mutex mutex;
   std::exception_ptr stopped;  // once one thread has stopped the call, every thread stops
 
@@ -146,6 +148,11 @@ void Budget::enter(std::string_view stage) {
     count(formatted("{} seconds", state_->stage), seconds_since(state_->stage_start));
   state_->stage = stage;
   state_->stage_start = Clock::now();
+}
+
+void Budget::warn(const std::string& message) {
+  const std::lock_guard lock(state_->mutex);
+  if (state_->limits.on_warning && state_->warnings.insert(message).second) state_->limits.on_warning(message);
 }
 
 void Budget::count(std::string_view figure, double amount) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "propter/limits.hpp"
@@ -34,6 +35,8 @@ class Budget {
   void enter(std::string_view stage);
   /// Adds to a figure of `--stats`.
   void count(std::string_view figure, double amount);
+  /// Passes the message to `Limits::on_warning`, once.
+  void warn(const std::string& message);
 
  private:
   void check();

@@ -40,7 +40,7 @@ bool InputFile::append_to(std::string& text, std::size_t bytes) {
   return text.size() == before + bytes;
 }
 
-std::string read_file(const std::string& path, std::size_t max_bytes) {
+std::string read_file(const std::string& path, std::size_t max_bytes, Budget* budget) {
   const auto too_large = [&] {
     return Error(Failure::input, "InputTooLarge", formatted("{} is larger than {} MiB", path, max_bytes >> 20U));
   };
@@ -53,6 +53,7 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
     text.reserve(size + block);
   }
   for (bool more = true; more;) {
+    if (budget != nullptr) budget->poll();
     more = file.append_to(text, block);
     if (text.size() > max_bytes) throw too_large();
   }

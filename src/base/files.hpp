@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/budget.hpp"
+
 namespace propter {
 
 /// A file that is read piece by piece. "-" is standard input.
@@ -25,7 +27,7 @@ class InputFile {
 };
 
 /// "-" is standard input.
-[[nodiscard]] std::string read_file(const std::string& path, std::size_t max_bytes);
+[[nodiscard]] std::string read_file(const std::string& path, std::size_t max_bytes, Budget* budget = nullptr);
 /// Leaves either the whole new file or whatever was there before.
 void write_file(const std::string& path, std::string_view content);
 

@@ -38,23 +38,24 @@ Span Sources::add(std::string name, std::string text) {
   source->name = std::move(name);
   source->text = std::move(text);
   if (source->text.starts_with(byte_order_mark)) source->text.erase(0, byte_order_mark.size());
-  // The gap of one byte gives the end of each text a place of its own.
-  const std::size_t begin = sources_.empty() ? 1 : sources_.back()->begin + sources_.back()->text.size() + 1;
-  const std::size_t end = begin + source->text.size();
-  if (end > max_source_bytes)
-    throw Error(Failure::input, "InputTooLarge", formatted("{} takes the program past 1 GiB of text", source->name));
   if (const std::size_t bad = find_invalid_utf8(source->text); bad != std::string_view::npos) {
     Place place = source->place(bad, 0);
     place.line_text.clear();
     throw Error(Failure::input, "EncodingError", "this is not UTF-8 text", place, "save the file as UTF-8");
   }
+  source->text = composed(std::move(source->text));
+  // The gap of one byte gives the end of each text a place of its own.
+  const std::size_t begin = sources_.empty() ? 1 : sources_.back()->begin + sources_.back()->text.size() + 1;
+  const std::size_t end = begin + source->text.size();
+  if (end > max_source_bytes)
+    throw Error(Failure::input, "InputTooLarge", formatted("{} takes the program past 1 GiB of text", source->name));
   source->begin = static_cast<std::uint32_t>(begin);
   sources_.push_back(std::move(source));
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
 
-Span Sources::add_file(const std::string& path) {
-  return add(path == "-" ? "<stdin>" : path, read_file(path, max_source_bytes));
+Span Sources::add_file(const std::string& path, Budget& budget) {
+  return add(path == "-" ? "<stdin>" : path, read_file(path, max_source_bytes, &budget));
 }
 
 const Sources::Source& Sources::holding(Span span) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "propter/error.hpp"
 
 namespace propter {
@@ -28,7 +29,7 @@ class Sources {
   /// Takes UTF-8 and drops a byte order mark; throws `Error` for anything else. Returns the span of the whole text.
   Span add(std::string name, std::string text);
   /// The same for a file; "-" is standard input.
-  Span add_file(const std::string& path);
+  Span add_file(const std::string& path, Budget& budget);
 
   /// Stays valid as long as any copy of the sources lives. A whole text is followed by a NUL byte.
   [[nodiscard]] std::string_view text(Span span) const;

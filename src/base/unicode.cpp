@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <new>
 
 namespace propter {
 namespace {
@@ -77,6 +80,23 @@ std::string encode_character(char32_t code) {
   if (point <= 0 || !utf8proc_codepoint_valid(point)) return {};
   utf8proc_uint8_t bytes[4];
   return {bytes, bytes + utf8proc_encode_char(point, bytes)};
+}
+
+bool may_be_decomposed(std::string_view text) {
+  constexpr std::uint64_t high_bits = 0x8080808080808080U;
+  constexpr unsigned char first_mark_byte = 0xCC;
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word)
+    if (std::memcpy(&word, &text[at], sizeof word); (word & high_bits) != 0) break;
+  return std::ranges::any_of(text.substr(at), [](unsigned char byte) { return byte >= first_mark_byte; });
+}
+
+std::string composed(std::string text) {
+  if (!may_be_decomposed(text)) return text;
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  if (!result) throw std::bad_alloc();
+  return reinterpret_cast<const char*>(result.get());
 }
 
 std::string with_case(std::string_view text, bool upper) {

@@ -26,6 +26,10 @@ struct Character {
 [[nodiscard]] std::string_view first_characters(std::string_view text, std::size_t characters);
 /// Empty for 0 and for what is not a character.
 [[nodiscard]] std::string encode_character(char32_t code);
+/// A quick test: if not, `composed` changes nothing.
+[[nodiscard]] bool may_be_decomposed(std::string_view text);
+/// Valid UTF-8 in Unicode's form NFC, so that é is one name however it was typed.
+[[nodiscard]] std::string composed(std::string text);
 [[nodiscard]] std::string with_case(std::string_view text, bool upper);
 
 }  // namespace propter

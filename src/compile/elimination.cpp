@@ -77,8 +77,9 @@ void Elimination::eliminate(std::uint32_t vertex) {
   for (std::size_t one = 0; one < around.size(); ++one)
     for (std::size_t other = 0; other < one; ++other) {
       if (adjacent(around[one], around[other])) continue;
-      const auto [small, large] =
-          std::ranges::minmax({around[one], around[other]}, {}, [&](std::uint32_t v) { return vertices_[v].degree; });
+      const auto [small, large] = std::minmax({around[one], around[other]}, [&](std::uint32_t a, std::uint32_t b) {
+        return vertices_[a].degree < vertices_[b].degree;
+      });
       if (vertices_[small].degree <= hub_degree)
         for (const std::uint32_t common : neighbours(small))
           if (adjacent(common, large)) mark_stale(common);

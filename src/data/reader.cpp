@@ -24,6 +24,23 @@ std::size_t used_cells(std::span<const std::string_view> cells) {
   return cells.size();
 }
 
+/// It holds words alone, one of them above a column of numbers.
+bool looks_like_header(const Table& table, std::size_t row) {
+  constexpr std::size_t rows_judged = 200;
+  const auto is_number = [&](std::size_t at, std::size_t column) {
+    return parse_number(table.text(at, column), DecimalMark::point).has_value();
+  };
+  bool heads_numbers = false;
+  for (std::size_t column = 0; row + 1 < table.rows() && column < table.columns(); ++column) {
+    if (is_number(row, column) || is_missing(table.text(row, column))) return false;
+    bool numbers = true;
+    for (std::size_t below = row + 1; below < std::min(table.rows(), rows_judged); ++below)
+      numbers &= is_number(below, column);
+    heads_numbers |= numbers;
+  }
+  return heads_numbers;
+}
+
 }  // namespace
 
 /// A window on the file, which moves forward a record at a time.
@@ -104,7 +121,8 @@ Reader::Reader(const std::string& path, const ReadOptions& options) : input_(std
   if (input.peek()) {
     input.splitter->join_brackets();
     const auto cells = input.splitter->cells();
-    header.names.assign(cells.begin(), cells.begin() + used_cells(cells));
+    for (const std::string_view cell : cells.first(used_cells(cells)))
+      header.names.push_back(composed(std::string(cell)));
     if (!options.header_is_data) input.advance();
   } else if (!options.header_is_data) {
     throw Error(Failure::input, "DataError", "the file is empty", Place{input.name}, "its first row names the columns");
@@ -132,6 +150,7 @@ bool Reader::append_rows(Table& table) {
   const char* const window = input.unread().data();
   const std::size_t window_copy = table.bytes_.size();
   table.bytes_ += input.unread();
+  const bool may_compose = may_be_decomposed(input.unread());
   const std::size_t cell_limit = table.cells_.size() + block_bytes;
   do {
     if (used_cells(record.cells()) > table.columns_) record.join_brackets();
@@ -142,9 +161,11 @@ bool Reader::append_rows(Table& table) {
                         "put quotes round a cell that holds the separator, such as a decimal comma");
     if (!cells.empty()) {
       for (const std::string_view cell : cells) {
-        const std::size_t begin = record.in_place() ? window_copy + (cell.data() - window) : table.bytes_.size();
-        if (!record.in_place()) table.bytes_ += cell;
-        table.cells_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(cell.size())});
+        const bool in_place = record.in_place() && !(may_compose && may_be_decomposed(cell));
+        const std::size_t begin = in_place ? window_copy + (cell.data() - window) : table.bytes_.size();
+        if (!in_place) table.bytes_ += composed(std::string(cell));
+        const std::size_t size = in_place ? cell.size() : table.bytes_.size() - begin;
+        table.cells_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(size)});
       }
       table.lines_.push_back(input.line);
       table.cells_.resize(table.rows() * table.columns_);
@@ -173,7 +194,11 @@ Table Reader::rest(Budget& budget) {
 }
 
 Table read_table(const std::string& path, Budget& budget, const ReadOptions& options) {
-  return Reader(path, options).rest(budget);
+  Table table = Reader(path, options).rest(budget);
+  if (const std::size_t row = options.header_is_data ? 1 : 0; looks_like_header(table, row))
+    budget.warn(formatted("line {} of {} is read as data, but looks like the header; if so, delete the title above it",
+                          table.line(row), table.header().file));
+  return table;
 }
 
 void for_each_block(Reader& reader, Budget& budget, const std::function<void(const Table&, unsigned)>& work,

@@ -30,6 +30,19 @@ std::optional<std::size_t> Header::find(std::string_view name) const {
   return only([&](const std::string& other) { return folded(other) == key; });
 }
 
+std::optional<std::size_t> Header::find_ending(std::string_view name) const {
+  constexpr std::string_view joints = "(,_ .:=[";
+  const std::string key = folded(name);
+  const auto ends_in_name = [&](std::string_view column) {
+    if (column.ends_with(')') || column.ends_with(']')) column.remove_suffix(1);
+    for (std::size_t at = column.find_first_of(joints); at < column.size(); at = column.find_first_of(joints, at + 1))
+      if (folded(column.substr(at + 1)) == key) return true;
+    return false;
+  };
+  if (std::ranges::count_if(names, ends_in_name) != 1) return std::nullopt;
+  return std::ranges::find_if(names, ends_in_name) - names.begin();
+}
+
 std::size_t Header::require(std::string_view name) const {
   if (const auto column = find(name)) return *column;
   constexpr std::size_t most_listed = 30;

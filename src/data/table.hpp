@@ -23,7 +23,9 @@ struct Header {
 
   /// The column of that name or, failing that, of the same `folded` name. Throws if there are two.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
-  /// The same, but a missing column is an error that lists those there are.
+  /// The one column that ends in that name, as `p_cube`, `P(cube)` and `shape(img,cube)` end in `cube`.
+  [[nodiscard]] std::optional<std::size_t> find_ending(std::string_view name) const;
+  /// As `find`, but a missing column is an error that lists those there are.
   [[nodiscard]] std::size_t require(std::string_view name) const;
   [[nodiscard]] Error error(const std::string& message, std::string help = {}) const;
   [[nodiscard]] Error error_on(std::size_t row_line, const std::string& message, std::string help = {}) const;

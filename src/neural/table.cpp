@@ -71,8 +71,18 @@ class TableNetwork final : public Network {
     return false;
   }
 
-  /// By name or, if no column is named after an outcome, by position. Surplus columns are kept for the runner
-  /// to report.
+  /// Empty unless each outcome ends the name of its own column.
+  [[nodiscard]] std::vector<std::size_t> columns_by_ending(std::span<const std::string> outcomes) const {
+    std::vector<std::size_t> columns;
+    for (const std::string& outcome : outcomes) {
+      const auto column = table_.header().find_ending(term_key(outcome));
+      if (!column || std::ranges::count(columns, *column) > 0) return {};
+      columns.push_back(*column);
+    }
+    return columns;
+  }
+
+  /// By name, by the ends of the names, or else by position. Surplus columns are kept for the runner to report.
   [[nodiscard]] std::vector<std::size_t> columns_for(std::span<const std::string> outcomes) const {
     const data::Header& header = table_.header();
     std::vector<std::size_t> columns;
@@ -86,6 +96,7 @@ class TableNetwork final : public Network {
     }
     if (missing != nullptr && !columns.empty())
       throw CallError(0, formatted("{} has no column for the outcome {}", header.file, *missing));
+    if (columns.empty()) columns = columns_by_ending(outcomes);
     std::vector<bool> named(table_.columns());
     for (const std::size_t column : columns) named[column] = true;
     for (std::size_t column = input_ + 1; column < table_.columns(); ++column)

@@ -73,6 +73,12 @@ ground::Grounding ground(const std::shared_ptr<const Program>& program, const So
       asker.reach(setting);
     }
   for (const Setting& setting : conditions.interventions) question.interventions.push_back(asker.forced(setting));
+  if (!conditions.interventions.empty()) {
+    std::vector<Asked> asked = queries;
+    for (const auto* more : {&conditions.evidence, &conditions.after})
+      asked.insert(asked.end(), more->begin(), more->end());
+    for (const Setting& setting : conditions.interventions) warn_of_slips(engine, *program, setting, asked);
+  }
   for (const Setting& setting : conditions.forcible) question.forcible.push_back(asker.forced(setting));
   emitter.finish();
   return result;

@@ -151,7 +151,8 @@ class Loader {
     for (const auto& folder : folders) {
       for (const std::string& path : {(folder / name).string(), (folder / name).string() + ".pl"})
         if (!is_python && std::filesystem::is_regular_file(path, ignored))
-          return read_once(identity(path), directive.module, Origin::file, [&] { return sources_.add_file(path); });
+          return read_once(identity(path), directive.module, Origin::file,
+                           [&] { return sources_.add_file(path, budget_); });
       is_python = is_python || std::filesystem::exists((folder / name).string() + ".py", ignored);
     }
     const std::string_view stem = name.ends_with(".pl") ? std::string_view(name).substr(0, name.size() - 3) : name;

@@ -30,7 +30,8 @@ double share_cut_off(ground::Grounding grounding, const Sampling& sampling, Budg
     for (const Alternative& alternative : alternatives(problem)) {
       alternative.select(program, program.weights.items());
       const sample::Request pilot{given, cut_off, std::max<std::uint64_t>(sampling.samples, 10000), ~sampling.seed};
-      for (const sample::Proportion found : sample::estimate(program, pilot, budget).queries) share = std::max(share, found.value);
+      for (const sample::Proportion found : sample::estimate(program, pilot, budget).queries)
+        share = std::max(share, found.value);
     }
   };
   ground::Program unconstrained = problem.worlds.program;
@@ -48,9 +49,10 @@ Problem pose_deep_enough(Call& call, const Question& question, const Sampling& s
     const double share = share_cut_off(grounding, sampling, call.budget);
     if (share == 0) return pose(std::move(grounding), question.construction, call.budget);
     if (depth < most_generations && grounding.program.atoms.size() < most_atoms) continue;
-    throw Error(Failure::limit, "EndlessGrounding",
-                formatted("{:.2g}% of the sampled worlds still create objects after {} generations", 100 * share, depth),
-                std::nullopt, "bound the creation, for example by a Time argument");
+    throw Error(
+        Failure::limit, "EndlessGrounding",
+        formatted("{:.3g}% of the sampled worlds still create objects after {} generations", 100 * share, depth),
+        std::nullopt, "bound the creation, for example by a Time argument");
   }
 }
 

@@ -1,12 +1,14 @@
 #include "propter/lfi.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "base/format.hpp"
 #include "neural/neural.hpp"
 #include "problog/listing.hpp"
 #include "tasks/learning/maximise.hpp"
+#include "tasks/problem.hpp"
 #include "tasks/problog_program.hpp"
 
 namespace propter {
@@ -38,7 +40,7 @@ Clauses with_leaks(tasks::Call& call, const tasks::ProblogProgram& program, std:
 
 /// A learnt clause becomes one clause for each of its sets of parameters.
 void describe_model(Learnt& result, std::vector<problog::ListedClause> listed, const ground::Grounding& grounding,
-                    const tasks::Parameters& parameters, const tasks::Shares& shares) {
+                    const std::function<double(std::size_t clause, std::size_t head)>& probability_of) {
   std::multimap<std::uint32_t, std::string> learnt_at;
   for (std::size_t index = 0; index < grounding.learnt.size(); ++index) {
     const ground::LearntClause& clause = grounding.learnt[index];
@@ -47,8 +49,7 @@ void describe_model(Learnt& result, std::vector<problog::ListedClause> listed, c
       const ground::LearntHead& head = clause.heads[i];
       std::string probability = head.annotation;
       if (head.learnt) {
-        result.parameters.push_back(
-            {head.annotation + "::" + head.atom, parameters.head_probability(shares, index, i)});
+        result.parameters.push_back({head.annotation + "::" + head.atom, probability_of(index, i)});
         probability = formatted("{:.15g}", result.parameters.back().value);
         if (probability.size() == 1) probability += ".0";
       }
@@ -69,7 +70,7 @@ Learnt lfi(const Program& program, const Examples& examples, const LearningOptio
     const tasks::ProblogProgram& text = tasks::ProblogProgram::of(call, "lfi");
     call.budget.enter("grounding");
     std::vector<Span> texts = call.add_texts("<examples>", examples.texts);
-    for (const std::string& path : examples.paths) texts.push_back(call.sources.add_file(path));
+    for (const std::string& path : examples.paths) texts.push_back(call.sources.add_file(path, call.budget));
     const Clauses clauses = options.leak ? with_leaks(call, text, texts, *options.leak) : text.clauses;
     problog::Examples read =
         problog::ground_examples(clauses, call.sources, texts, text.environment(call.budget), call.budget);
@@ -86,7 +87,8 @@ Learnt lfi(const Program& program, const Examples& examples, const LearningOptio
     const std::vector<std::size_t> skipped = circuits.skip_impossible(parameters.weights(start));
     if (skipped.size() == read.spans.size())
       throw Diagnostic("InconsistentEvidenceError", "the program makes every example impossible", read.spans.front(),
-                       "--leak-probabilities 0.01 lets any observed atom be true without a cause");
+                       "a line of --- must part the examples; --leak-probabilities 0.01 lets any observed atom be true "
+                       "without a cause");
     const tasks::Fitted fitted = tasks::maximise_likelihood(circuits, parameters, start, options);
 
     Learnt result{.log_likelihood = std::min(fitted.log_likelihood, 0.0),
@@ -94,9 +96,27 @@ Learnt lfi(const Program& program, const Examples& examples, const LearningOptio
                   .examples = read.spans.size()};
     for (const std::size_t example : skipped)
       result.skipped.push_back(call.sources.place(read.spans[example]).value_or(Place{}));
-    describe_model(result, problog::list_clauses(*clauses, call.sources, call.budget), read.grounding, parameters,
-                   fitted.shares);
+    describe_model(
+        result, problog::list_clauses(*clauses, call.sources, call.budget), read.grounding,
+        [&](std::size_t clause, std::size_t head) { return parameters.head_probability(fitted.shares, clause, head); });
     return result;
+  });
+}
+
+std::vector<std::string> with_learnt(const Program& program, const Question& question,
+                                     const std::vector<std::vector<double>>& probabilities, const Limits& limits) {
+  return tasks::run(program, limits, [&](tasks::Call& call) {
+    const Clauses clauses = tasks::ProblogProgram::of(call, "with_learnt").clauses;
+    const ground::Grounding grounding = tasks::ground_structure(call, question, {.learning = true});
+    const auto fits = [](const ground::LearntClause& clause, const std::vector<double>& given) {
+      return clause.heads.size() == given.size();
+    };
+    if (!std::ranges::equal(grounding.learnt, probabilities, fits))
+      throw Error(Failure::usage, "UsageError", "there must be one probability for each head of each learnt clause");
+    Learnt result;
+    describe_model(result, problog::list_clauses(*clauses, call.sources, call.budget), grounding,
+                   [&](std::size_t clause, std::size_t head) { return probabilities[clause][head]; });
+    return std::move(result.model);
   });
 }
 

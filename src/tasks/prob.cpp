@@ -8,13 +8,15 @@
 namespace propter {
 namespace {
 
-Answer answer_from(const tasks::Problem& problem, std::span<const double> probabilities, Scaled evidence) {
+Answer answer_from(const tasks::Problem& problem, std::span<const double> probabilities, Scaled evidence,
+                   Budget& budget) {
   Answer answer{.evidence_probability = std::min(evidence.value(), 1.0),
                 .log_evidence_probability = std::min(evidence.log(), 0.0)};
   if (evidence.is_zero()) return answer;
   for (std::size_t i = 0; i < probabilities.size(); ++i)
     answer.probabilities.emplace_back(problem.worlds.queries[i].name, probabilities[i]);
-  std::ranges::sort(answer.probabilities);
+  std::ranges::sort(answer.probabilities,
+                    [&](const auto& one, const auto& other) { return budget.poll(), one < other; });
   return answer;
 }
 
@@ -40,7 +42,8 @@ std::vector<Answer> answer_each(const tasks::Problem& problem, const std::vector
 
   std::vector<Answer> answers;
   for (std::size_t row = 0; row < alternatives.size(); ++row) {
-    answers.push_back(answer_from(problem, std::span(probabilities).subspan(row * queries, queries), evidence[row]));
+    answers.push_back(
+        answer_from(problem, std::span(probabilities).subspan(row * queries, queries), evidence[row], budget));
     answers.back().forced = alternatives[row].forced;
   }
   return answers;
@@ -54,7 +57,7 @@ std::vector<Answer> prob(const Program& program, const Question& question, const
     const std::vector<tasks::Alternative> alternatives = tasks::alternatives(problem);
     if (!alternatives.front().forced.empty()) return answer_each(problem, alternatives, call.budget);
     const std::vector<Scaled> weights = tasks::weigh(problem, call.budget);
-    return std::vector{answer_from(problem, tasks::conditional_probabilities(weights), weights.front())};
+    return std::vector{answer_from(problem, tasks::conditional_probabilities(weights), weights.front(), call.budget)};
   });
 }
 

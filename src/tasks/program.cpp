@@ -56,11 +56,11 @@ Program Program::load(const std::vector<std::string>& paths, const LoadOptions& 
   Sources sources;
   std::vector<Span> texts;
   texts.reserve(paths.size());
-  for (const std::string& path : paths) {
+  for (Budget reading(limits); const std::string& path : paths) {
     if (Model::is_model_file(path))
       throw Error(Failure::usage, "UsageError", path + " is a compiled model, and this needs the program itself",
                   std::nullopt, "`propter prob` reads a model, and so does load_model in Python");
-    texts.push_back(sources.add_file(path));
+    texts.push_back(sources.add_file(path, reading));
   }
   return Program(load_texts(language, std::move(sources), texts, options, limits));
 }

@@ -83,11 +83,15 @@ class Answers(Scratch):
         self.assertEqual(run.stdout, propter(text=COINS).stdout)
         self.assertIn("ground choices: 2\n", run.stderr)
 
-    def test_each_command_has_help_with_an_example(self):
+    def test_each_command_has_help_with_an_example_that_works(self):
         commands = re.findall(r"^  (\w+) ", propter("--help").stdout, re.MULTILINE)
         self.assertIn("prob", commands)
+        (self.folder / "examples").symlink_to(ROOT / "examples")
+        environment = {**os.environ, "PATH": f"{PROPTER.parent}{os.pathsep}{os.environ['PATH']}"}
         for command in commands:
-            self.assertRegex(propter(command, "--help").stdout, r"(?s)--max-memory.*Example:\n  propter ")
+            example = re.search(r"(?s)--max-memory.*Example:\n  (propter .*)", propter(command, "--help").stdout)[1]
+            run = subprocess.run(example, shell=True, cwd=self.folder, env=environment, capture_output=True, text=True)
+            self.assertEqual(run.returncode, 0, example + run.stderr)
 
 
 class Failures(Scratch):
@@ -116,6 +120,16 @@ class Failures(Scratch):
         for text, limit, kind in [(ENDLESS, "--timeout=0.2", "Timeout"), (GROWING, "--max-memory=40M", "MemoryLimit")]:
             run = propter(limit, "--json", text=text)
             self.assertEqual((run.returncode, json.loads(run.stdout)["error"]["kind"]), (3, kind))
+
+    def test_the_time_limit_ends_a_wait_for_input_or_for_a_reader(self):
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        for arguments in [[], [self.file("many.pl", MANY_LINES)]]:
+            with subprocess.Popen([PROPTER, *arguments, "--timeout", "0.3"], **streams) as process:
+                self.assertEqual(process.wait(SECONDS), 3)
+                self.assertIn(b"time limit", process.stderr.read())
+
+    def test_the_memory_limit_ends_an_endless_file(self):
+        self.assertIn("memory limit", propter("/dev/zero", "--max-memory=100M").stderr)
 
     def test_a_failure_leaves_the_old_output_file(self):
         target = self.file("answer.txt", "old")

@@ -143,6 +143,14 @@ def test_learnt_disjunctions_are_shared_and_keep_their_fixed_heads():
         (-layer(query=["c(1,a)", "c(2,a)", "c(2,a)", "c(1,b)"]).sum()).backward()
         optimiser.step()
     assert list(layer.learnt()[0].values()) == approx([0.6, 0.2, 0.2], abs=1e-3)
+    assert propter.parse(layer.learnt_program()).prob(["c(2,a)", "e"]) == approx({"c(2,a)": 0.6, "e": 0.3}, abs=1e-3)
+
+
+def test_a_temperature_keeps_gradients_finite_where_a_softmax_underflows():
+    program = propter.parse("nn(type, [X], S, [a,b,c]) :: s(X,S).").bind("type", nn.Softmax(1), temperature=2.0)
+    logits = torch.tensor([[-120.0, 0, 0]], requires_grad=True)
+    propter.torch.Layer(program, "s(x,b)")({"x": logits}).sum().backward()
+    assert logits.grad[0].tolist() == approx([0, 0.125, -0.125])
 
 
 def test_sums_of_100_digits_are_exact():

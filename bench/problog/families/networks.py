@@ -37,7 +37,9 @@ def bayes(size: int, dice: Dice) -> Lines:
         table = {row: dice.distribution(arity) for row in rows}
         for row, distribution in table.items():
             heads = (f"x{variable}(v{value})" for value in range(arity))
-            yield disjunction(distribution, heads, (f"x{parent}(v{value})" for parent, value in zip(parents, row, strict=True)))
+            yield disjunction(
+                distribution, heads, (f"x{parent}(v{value})" for parent, value in zip(parents, row, strict=True))
+            )
         arities.append(arity)
         world.append(dice.outcome(table[tuple(world[parent] for parent in parents)]))
         inner.update(parents)

@@ -56,7 +56,7 @@ class Closure {
     std::size_t meetings = 0;
     for (const auto& [nodes, atom] : pairs_) meetings += loop(atom) ? 0 : leaving[nodes.second];
     std::ranges::sort(compositions_);
-    compositions_.erase(std::ranges::unique(compositions_).begin(), compositions_.end());
+    compositions_.erase(std::unique(compositions_.begin(), compositions_.end()), compositions_.end());
     return meetings > 0 && meetings == compositions_.size() && (mirrored_.empty() || mirrored_.size() == proper);
   }
 

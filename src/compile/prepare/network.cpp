@@ -102,7 +102,7 @@ class NetworkBuilder {
         return false;
     }
     std::ranges::sort(body_);
-    body_.erase(std::ranges::unique(body_).begin(), body_.end());
+    body_.erase(std::unique(body_.begin(), body_.end()), body_.end());
     // A test for one value decides the other tests of its variable.
     auto kept = body_.begin();
     for (auto run = body_.begin(); run != body_.end();) {

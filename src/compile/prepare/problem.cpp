@@ -138,7 +138,10 @@ class Simplifier {
         bodies_.push_back({begin, literals_.size(), from_.rules[rule].span});
     const auto content = [&](const Body& body) { return literals(body); };
     std::ranges::sort(bodies_, std::ranges::lexicographical_compare, content);
-    bodies_.erase(std::ranges::unique(bodies_, std::ranges::equal, content).begin(), bodies_.end());
+    const auto same = [&](const Body& one, const Body& other) {
+      return std::ranges::equal(content(one), content(other));
+    };
+    bodies_.erase(std::unique(bodies_.begin(), bodies_.end(), same), bodies_.end());
   }
 
   Literal copy_atom(AtomId atom) {

@@ -11,7 +11,7 @@ namespace {
 
 void sort_unique(std::vector<VariableId>& variables) {
   std::ranges::sort(variables);
-  variables.erase(std::ranges::unique(variables).begin(), variables.end());
+  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
 }
 
 IdVector<VariableId, std::uint32_t> count_readers(const Network& network) {

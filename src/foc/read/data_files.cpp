@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -12,8 +13,13 @@
 namespace propter::foc {
 namespace {
 
-/// Also `3.0`, as a spreadsheet may write it.
+/// Also `3.0` and `3.1E+01`, as a spreadsheet may write it.
 std::optional<Value> whole_number(std::string_view text) {
+  constexpr double exact_below = 0x1p53;
+  if (double real = 0; text.find_first_of("eE") != std::string_view::npos &&
+                       std::from_chars(text.begin(), text.end(), real).ptr == text.end())
+    return real == std::floor(real) && std::abs(real) < exact_below ? std::optional(static_cast<Value>(real))
+                                                                    : std::nullopt;
   Value number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const std::string_view rest(end, text.end());
@@ -113,6 +119,20 @@ bool DataFiles::starts_with_data(const File& file) const {
   return false;
 }
 
+/// With no list of elements to go by, a first row of unusual words may as well be data.
+void DataFiles::warn_of_guessed_header(const File& file) const {
+  constexpr std::string_view usual[] = {"name", "id", "from", "to", "source", "target", "value"};
+  const data::Header& header = file.cells.header();
+  const auto has_numbers = [&](std::size_t place) { return file.cells.plain_number(1, place).has_value(); };
+  if (file.has_header || file.cells.rows() < 2 || std::ranges::any_of(file.places, has_numbers) ||
+      std::ranges::any_of(usual, [&](std::string_view word) { return header.find(word).has_value(); }))
+    return;
+  budget_.warn(
+      formatted("line {} of {} ({}) is taken as the header; if it is data, add a header above it, and if not, name its "
+                "columns, as in --data 'edge(from,to)=FILE'",
+                header.line, header.file, header.names[0]));
+}
+
 void DataFiles::list(TypeId type) {
   const auto is_own = [&](const File& file) { return file.symbol == none<SymbolId> && file.columns[0] == type; };
   const bool has_own = std::ranges::any_of(files_, is_own);
@@ -120,6 +140,7 @@ void DataFiles::list(TypeId type) {
     for (const File& file : files_) {
       if (has_own && !is_own(file)) continue;
       const std::size_t first = starts_with_data(file) ? 0 : 1;
+      if (first == 1 && std::ranges::count(file.columns, type) > 0) warn_of_guessed_header(file);
       for (std::size_t column = 0; column < file.columns.size(); ++column)
         for (std::size_t row = first; file.columns[column] == type && row < file.cells.rows(); ++row) {
           budget_.poll();

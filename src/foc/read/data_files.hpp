@@ -33,6 +33,7 @@ class DataFiles {
   [[nodiscard]] std::vector<std::size_t> columns_named_by_types(const File& file) const;
   void find_columns(File& file, const std::string& request) const;
   [[nodiscard]] bool starts_with_data(const File& file) const;
+  void warn_of_guessed_header(const File& file) const;
 
   Lexicon& lexicon_;
   Theory& theory_;

@@ -132,7 +132,8 @@ std::vector<Answer> possible_lists(const Call& c, std::span<const Answer> items,
           formatted("{}; {} has a list for each subset of {} answers", limit.what(), c.store.text(c.store.name(c.goal)),
                     items.size()),
           c.engine.current_span(),
-          "to count them, collect a constant, as in findall(x, Goal, List); or fold over them with a recursion");
+          "findall has an item per proof, and all/3 only one per solution. To count them, collect a constant,\n"
+          "      as in all_or_none(x, Goal, List); or fold over them with a recursion");
       error.failure = Failure::limit;
       throw std::move(error);
     }

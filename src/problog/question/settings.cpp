@@ -13,20 +13,23 @@ std::string setting_text(Engine& engine, Term term) {
                  {.names = blanks, .brief = true});
 }
 
-/// Calls `visit(clause, head index)` for each annotated head that unifies with the atom, under those bindings.
+/// Calls `visit(clause, head index)` for each head that unifies with the atom, under those bindings.
 template <class Visit>
-void for_each_annotated_head(Engine& engine, Term atom, Visit visit) {
+void for_each_head(Engine& engine, Term atom, Visit visit) {
   const Database& database = engine.database();
   PredicateId id = database.find(ModuleId::user, engine.store.name(atom), engine.store.arity(atom));
   if (id == none<PredicateId>) return;
   if (database.predicates[id].causes != none<PredicateId>) id = database.predicates[id].causes;
-  for (EntryCursor cursor = engine.candidates(database.predicates[id], atom); !cursor.done();) {
+  const Bindings::Mark start = engine.bindings.mark();
+  engine.bindings.open_frame(0);
+  EntryCursor cursor = engine.candidates(database.predicates[id], engine.bindings.import(atom));
+  engine.bindings.undo(start);
+  while (!cursor.done()) {
     const Entry entry = database.predicates[id].entries[cursor.take()];
     const Clause& clause = database.clauses[entry.clause];
-    if (clause.head_count < 2) continue;
     const Bindings::Mark before = engine.bindings.mark();
     engine.bindings.open_frame(clause.variables);
-    if (engine.bindings.unify(entry.head, atom)) visit(clause, entry.head_index);
+    if (engine.bindings.unify(entry.head, engine.bindings.import(atom))) visit(clause, entry.head_index);
     engine.bindings.undo(before);
   }
 }
@@ -34,8 +37,9 @@ void for_each_annotated_head(Engine& engine, Term atom, Visit visit) {
 Term network_family(Engine& engine, Term atom) {
   Store& store = engine.store;
   Term family = none<Term>;
-  for_each_annotated_head(engine, atom, [&](const Clause& clause, std::uint32_t /*head*/) {
-    if (clause.annotation == Annotation::neural) family = engine.bindings.canonical(store.argument(clause.head, 1));
+  for_each_head(engine, atom, [&](const Clause& clause, std::uint32_t /*head*/) {
+    if (clause.annotation == Annotation::neural && clause.head_count > 1)
+      family = engine.bindings.canonical(store.argument(clause.head, 1));
   });
   return family;
 }
@@ -60,7 +64,7 @@ std::optional<OptionText> single_difference(Store& store, Term atom, Term other)
 }
 
 void refuse_if_ambiguous(Engine& engine, Term atom, Span span, Written written) {
-  for_each_annotated_head(engine, atom, [&](const Clause& clause, std::uint32_t /*head*/) {
+  for_each_head(engine, atom, [&](const Clause& clause, std::uint32_t /*head*/) {
     for (const Head& head : engine.database().heads_of(clause)) {
       const Term other = engine.bindings.resolve(head.atom);
       const auto variable = head.negated ? std::nullopt : single_difference(engine.store, atom, other);
@@ -82,6 +86,26 @@ void refuse_if_ambiguous(Engine& engine, Term atom, Span span, Written written) 
   });
 }
 
+/// A network's outcomes are declared, so a value that no clause has is a slip.
+void refuse_unknown_outcome(Engine& engine, Term pattern, Term value, Span span) {
+  Store& store = engine.store;
+  const Term family = network_family(engine, pattern);
+  if (family == none<Term>) return;
+  bool known = false;
+  for_each_head(engine, fill_blank(store, pattern, value), [&](const Clause&, std::uint32_t) { known = true; });
+  if (known) return;
+  std::string outcomes;
+  for_each_head(engine, pattern, [&](const Clause& clause, std::uint32_t head) {
+    if (clause.annotation != Annotation::neural) return;
+    const Term atom = engine.bindings.resolve(engine.database().heads_of(clause)[head].atom);
+    if (const auto one = single_difference(store, atom, family); one && outcomes.size() < 100)
+      outcomes += (outcomes.empty() ? "" : ", ") + setting_text(engine, one->value);
+  });
+  throw Diagnostic("InvalidValue",
+                   formatted("{} is no outcome of {}", setting_text(engine, value), setting_text(engine, pattern)),
+                   span, "its network has " + outcomes);
+}
+
 }  // namespace
 
 Setting intervention(Engine& engine, OptionText text, Span span, Written written) {
@@ -100,8 +124,10 @@ Setting intervention(Engine& engine, OptionText text, Span span, Written written
   if (bare || !asked.positive || !is_ground(text.value) || count_blanks(engine.store, asked.atom) != 1)
     throw Diagnostic("NonGroundQuery",
                      formatted("it is unclear which atoms of {} are meant", setting_text(engine, asked.atom)), span,
-                     "name one ground atom, or leave one blank and give its value, as in colour(ball,_)=red");
+                     "name one ground atom, or leave one blank and give its value, as in colour(ball,_)=red\n"
+                     "      to force many atoms, add a rule, as in intervene(ill(X), false) :- person(X).");
   const Term pattern = fill_blank(engine.store, asked.atom, variable(0));
+  if (!sweep) refuse_unknown_outcome(engine, pattern, text.value, span);
   return {pattern, sweep ? every_value : text.value, span, pattern};
 }
 
@@ -135,6 +161,32 @@ void check_setting_is_known(const Engine& engine, const Program& program, const 
   if (raw(setting.predicate) >= program.database->predicates.size() && !engine.guards.at(setting.predicate).called &&
       !engine.database().unknown_fails)
     throw engine.unknown_predicate(setting.subject, setting.span);
+}
+
+void warn_of_slips(Engine& engine, const Program& program, const Setting& setting, std::span<const Asked> asked) {
+  Store& store = engine.store;
+  if (setting.value == every_value) return;
+  const bool has_blank = !is_ground(setting.subject);
+  const Term forced = fill_blank(store, setting.subject, setting.value);
+  const auto is_known = [&](Term constant) {
+    return !store.is_atom(constant) || program.store->find_atom(store.text(constant)) != none<Term> ||
+           std::ranges::any_of(
+               asked, [&](const Asked& one) { return std::ranges::count(store.arguments(one.atom), constant) > 0; });
+  };
+  if (const auto constants = store.arguments(forced); !std::ranges::all_of(constants, is_known))
+    engine.budget.warn(formatted("{} is forced, but neither the program nor the question has the name {}",
+                                 setting_text(engine, forced),
+                                 setting_text(engine, *std::ranges::find_if_not(constants, is_known))));
+  if (!has_blank || (setting.value != "true"_atom && setting.value != "false"_atom)) return;
+  const Term opposite = fill_blank(store, setting.subject, setting.value == "true"_atom ? "false"_atom : "true"_atom);
+  const std::vector<Term>& reached = engine.guards.at(setting.predicate).reached;
+  const auto other =
+      std::ranges::find_if(reached, [&](Term atom) { return atom != forced && engine.matches(setting.subject, atom); });
+  if (other != reached.end() && std::ranges::count(reached, opposite) == 0)
+    engine.budget.warn(formatted(
+        "the value fills the blank, so this makes {} true and {} false; to force every instance, add a rule such as "
+        "intervene(ill(X), {}) :- person(X).",
+        setting_text(engine, forced), setting_text(engine, *other), store.text(setting.value)));
 }
 
 }  // namespace propter::problog

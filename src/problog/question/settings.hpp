@@ -14,5 +14,7 @@ enum class Written : std::uint8_t { in_file, as_option };
 void guard_setting(Engine& engine, Setting& setting);
 /// After grounding: refuses to force an atom that nothing in the program or the question knows of.
 void check_setting_is_known(const Engine& engine, const Program& program, const Setting& setting);
+/// After grounding: warns of an intervention that is valid, but looks like a slip.
+void warn_of_slips(Engine& engine, const Program& program, const Setting& setting, std::span<const Asked> asked);
 
 }  // namespace propter::problog

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/format.hpp"
+#include "base/spelling.hpp"
 #include "data/reader.hpp"
 #include "data/writer.hpp"
 #include "tasks/model/table_rows.hpp"
@@ -63,12 +65,35 @@ bool looks_like_atom(std::string_view name) {
   return bracket != std::string_view::npos && bracket > 0 && name.find(' ') > bracket;
 }
 
+/// A column that was meant for the model would otherwise be copied through in silence.
+void warn_of_unused_columns(const tasks::TableRows& source, const data::Header& header, Budget& budget) {
+  constexpr std::size_t most_checked = 100;
+  const std::span<const std::size_t> unused = source.other_columns();
+  const std::vector<std::string_view> choices(source.compiled().columns.begin(), source.compiled().columns.end());
+  for (const std::size_t column : unused.first(std::min(unused.size(), most_checked))) {
+    budget.poll();
+    const std::string& name = header.names[column];
+    const std::string key = data::folded(name);
+    if ((key.starts_with("evidence") && key != "evidenceprobability") || key.starts_with("interven") ||
+        key.starts_with("do:"))
+      budget.warn(formatted("the column {} is only copied through; write evidence:ATOM or intervene:ATOM", name));
+    else if (const std::string_view meant = nearest_name(name, choices);
+             !meant.empty() && !looks_like_atom(name) && !header.find(meant))
+      budget.warn(formatted("the column {} is only copied through; did you mean {}?", name, meant));
+  }
+  if (unused.size() == header.names.size())
+    budget.warn(formatted(
+        "the header of {}, on line {}, names no choice, evidence or intervention, so all rows get the same answers",
+        header.file, header.line));
+}
+
 BatchSummary stream_answers(const Model::Data& model, const Question& question, data::Reader& reader,
                             const TextSink& write, Budget& budget) {
   const tasks::TableRows source(model, question, reader.header(), budget);
   BatchSummary summary;
   for (const std::size_t column : source.other_columns())
     if (looks_like_atom(reader.header().names[column])) summary.unknown_atoms.push_back(reader.header().names[column]);
+  warn_of_unused_columns(source, reader.header(), budget);
   write_batch_header(source, reader.header(), write);
   budget.enter("evaluating");
 

@@ -14,8 +14,11 @@ void set_value(Model::Data& model, std::string_view text, bool observed) {
   const Compiled& compiled = *model.compiled;
   std::string_view name = data::trimmed(text);
   std::string_view value = "true";
-  if (name.starts_with("\\+")) {
-    name = data::trimmed(name.substr(2));
+  constexpr std::string_view negations[] = {"\\+", "not ", "~", "¬"};
+  if (const auto* negation =
+          std::ranges::find_if(negations, [&](std::string_view one) { return name.starts_with(one); });
+      negation != std::end(negations)) {
+    name = data::trimmed(name.substr(negation->size()));
     value = "false";
   } else if (const std::size_t sign = name.find_last_of("=,)"); sign != std::string_view::npos && name[sign] != ')') {
     value = data::trimmed(name.substr(sign + 1));

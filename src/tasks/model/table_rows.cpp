@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "base/unicode.hpp"
 
 namespace propter::tasks {
 namespace {
@@ -32,7 +33,14 @@ CompileOptions table_settings(const data::Header& header) {
 }
 
 Model::Data compile_for_table(Call& call, const Question& question, const data::Header& header) {
-  return compile_model(call, question, table_settings(header));
+  CompileOptions options = table_settings(header);
+  // In ProbLog a capital starts a variable, so there it can only be the header's own style.
+  for (auto* names : {&options.observable, &options.forcible})
+    for (std::string& name : *names)
+      if (call.program.language == Language::problog && !name.empty() &&
+          first_character(name).type == CharacterClass::upper)
+        name = with_case(name, false);
+  return compile_model(call, question, options);
 }
 
 TableRows::Columns::Columns(const Compiled& compiled, const data::Header& header) {

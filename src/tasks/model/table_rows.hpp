@@ -29,7 +29,6 @@ class TableRows {
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   /// The columns that say nothing to the model.
   [[nodiscard]] std::span<const std::size_t> other_columns() const { return columns_.other; }
-  [[nodiscard]] std::span<const std::size_t> probability_columns() const { return columns_.of_choices; }
 
   /// Fills `answers` [rows, combinations, queries] and `evidence` [rows, combinations] for the rows from `first_row`
   /// on. Impossible evidence gives NaN. Leave `threaded` off where several threads call this at once.
