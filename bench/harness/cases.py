@@ -38,4 +38,4 @@ class Case:
     name: str
     # Writes the inputs to a scratch folder, in which the commands then run. Propter's contender comes first.
     prepare: Callable[[Path], Sequence[Contender]]
-    agree: Callable[[Any, Any], bool] = operator.eq
+    agree: Callable[[Any, Any], bool] | None = operator.eq  # None where the answers cannot be compared

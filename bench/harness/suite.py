@@ -54,8 +54,10 @@ def _run_case(case: Case, options: argparse.Namespace, results: Results) -> bool
         results.rows[case.name] = {c.name: row[c.name] for c in contenders if c.name in row}
 
     ours = row.get(contenders[0].name)
-    if ours is None or ours.status != "ok":
-        return ours is None or ours.status == "timeout"
+    if ours is not None and ours.status != "ok":
+        return False
+    if ours is None or case.agree is None:
+        return True
     others = [name for name, other in row.items() if other.status == "ok" and not case.agree(ours.answer, other.answer)]
     for name in others:
         _log(f"{case.name}: Propter answers {ours.answer}, but {name} answers {row[name].answer}")

@@ -6,7 +6,9 @@ python3 -m bench.problog --every-peer grid:8    every peer and back end
 python3 -m bench.problog --suite wide           programs that are unkind to tables
 python3 -m bench.problog --suite datalog        grounding beside SWI-Prolog's tabling
 python3 -m bench.problog --networks FOLDER      the Bayesian networks of a folder beside pyAgrum
-python3 -m bench.problog --suite beyond         sizes that no peer finishes
+python3 -m bench.problog --suite beyond         sizes that no peer finishes, checked with the clauses in another order
+python3 -m bench.problog --suite sampled        estimates to 0.01, far beyond exact inference
+python3 -m bench.problog --suite foc            three families beside their translations to FO(C)
 python3 -m bench.problog --suite twin           the single-world split beside `--method twin`
 python3 -m bench.problog grid:4 --print         the text of a program
 """
@@ -18,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.harness import Case, Contender, argument_parser, run_suite
-from bench.problog import others, systems
+from bench.problog import others, systems, theories
 from bench.problog.families import COUNTERFACTUAL, PLAIN, generate
 
 SIZES = {
@@ -33,6 +35,8 @@ SIZES = {
         **{"datalog": 8000, "whatif-graph": 300, "whatif-epidemic": 10},
     },
     "twin": {"whatif-graph": 100, "whatif-epidemic": 8},
+    "sampled": {"grid": 100, "whatif-epidemic": 14, "smokers": 500},
+    "foc": {"smokers": 28, "grid": 12, "whatif-epidemic": 7},
 }
 ASPMC = ["aspmc sharpsat-td", "aspmc d4"]
 EVERY_PEER = [*ASPMC, "ProbLog sdd", "ProbLog ddnnf", "WhatIf pysdd", "WhatIf sharpsat-td", "WhatIf d4"]
@@ -46,11 +50,17 @@ BEST_PEERS = {
 def _contenders(suite: str, peers: list[str], family: str, size: int, seed: int, folder: Path) -> list[Contender]:
     text, twin = generate(family, size, seed), generate(family, size, seed, twin=True)
     contenders = [systems.propter(text, folder)]
-    if family == "datalog" and suite != "beyond":
+    if suite == "sampled":
+        return [systems.sampled(systems.DIRECTIVE.sub("", text) if family == "smokers" else text, folder)]
+    if suite == "foc":
+        return [*contenders, theories.translated(family, text, folder)]
+    if suite == "beyond":
+        return [*contenders, systems.propter("".join(reversed(text.splitlines(True))), folder, "Propter reversed")]
+    if family == "datalog":
         return [*contenders, others.tabled_prolog(text, folder)]
     if suite == "twin":
         return [*contenders, systems.propter(text, folder, "Propter twin", ("--method", "twin"))]
-    for system, compiler in (peer.split() for peer in peers if suite != "beyond"):
+    for system, compiler in (peer.split() for peer in peers):
         if system != "WhatIf":
             contenders.append({"aspmc": systems.aspmc, "ProbLog": systems.problog}[system](twin, folder, compiler))
         elif family in COUNTERFACTUAL:

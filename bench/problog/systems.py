@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from bench.harness import PROPTER, Contender, Peer, WrongAnswer
@@ -35,8 +36,18 @@ def propter(text: str, folder: Path, name: str = "Propter", options: tuple[str, 
         answers = list(json.loads(output)["probabilities"].items())
         return {atom.replace(" ", ""): value for atom, value in answers[:: len(answers) // MOST_KEPT + 1]}
 
-    (folder / "program.pl").write_text(text)
-    return Contender(name, [PROPTER, "program.pl", "--json", *options], read)
+    (folder / f"{name}.pl").write_text(text)
+    return Contender(name, [PROPTER, f"{name}.pl", "--json", *options], read)
+
+
+def sampled(text: str, folder: Path) -> Contender:
+    def read(output: str) -> float:
+        widest = max(high - low for low, high in json.loads(output)["intervals"].values())
+        if widest > 0.02:
+            raise WrongAnswer(f"an interval is {widest} wide")
+        return widest
+
+    return replace(propter(text, folder, options=("--samples", "10000", "--seed", "1")), read=read)
 
 
 def problog(text: str, folder: Path, compiler: str) -> Contender:

@@ -41,7 +41,7 @@ def _last_number(output: str) -> float:
     return float(output.split()[-1])
 
 
-def _both(task: str, folder: Path, text: str, read: Callable[[str], float | None], *more: str) -> list[Contender]:
+def _both(task: str, folder: Path, text: str, read: Callable[[str], float], *more: str) -> list[Contender]:
     (folder / "model.pl").write_text(text)
     return [
         Contender("Propter", [PROPTER, task, "model.pl", *more], read),
@@ -71,14 +71,14 @@ def _contenders(task: str, size: int, seed: int, folder: Path) -> list[Contender
         return _both(task, folder, programs.diagnosis(size, random), _last_number)
     if task == "map":
         # ProbLog maximises a sum of marginals, so the answers cannot be compared.
-        return _both(task, folder, programs.diagnosis(size, random), lambda _: None)
+        return _both(task, folder, programs.diagnosis(size, random), len)
     if task == "dt":
         return _both(task, folder, programs.marketing(size, random), _last_number)
     if task == "lfi":
         # Neither has converged by then, and ProbLog prints another figure than the log-likelihood.
         model, examples = programs.network_with_examples(size, random)
         (folder / "examples.pl").write_text(examples)
-        return _both(task, folder, model, lambda _: None, "examples.pl", "-n", str(LFI_ITERATIONS))
+        return _both(task, folder, model, len, "examples.pl", "-n", str(LFI_ITERATIONS))
     if task == "why":
         return _why(folder, programs.services(size, random))
     text = programs.ladder(size, random) + "query(arrives).\n"
@@ -87,8 +87,8 @@ def _contenders(task: str, size: int, seed: int, folder: Path) -> list[Contender
     return _both(task, folder, text, lambda output: _answer(folder, "-", text=output)["probabilities"]["arrives"])
 
 
-def _agree(ours: float | None, theirs: float | None) -> bool:
-    return ours is None or theirs is None or math.isclose(ours, theirs, rel_tol=1e-5)
+def _agree(ours: float, theirs: float) -> bool:
+    return math.isclose(ours, theirs, rel_tol=1e-5)
 
 
 def main() -> int:
@@ -102,7 +102,13 @@ def main() -> int:
         if task not in SIZES or (given and not given.isdigit()):
             parser.error(f"{asked} is not a task with a size")
         for size in [int(given)] if given else SIZES[task]:
-            cases.append(Case(f"{task} {size}", partial(_contenders, task, size, options.seed), _agree))
+            cases.append(
+                Case(
+                    f"{task} {size}",
+                    partial(_contenders, task, size, options.seed),
+                    None if task in ("map", "lfi") else _agree,
+                )
+            )
     return run_suite(cases, options)
 
 

@@ -40,8 +40,10 @@ void write_calibration_json(Output& out, const Calibration& result) {
 void write_calibration_text(Output& out, const Calibration& result) {
   const auto figure = [](double number) { return significant(number, 4); };
   TextRows rows{{std::to_string(result.rows) + " rows", "as given", "at temperature " + figure(result.temperature)}};
-  for (const auto& [name, score] : {std::pair("accuracy", &CalibrationScores::accuracy), {"ECE", &CalibrationScores::ece},
-                                    {"Brier", &CalibrationScores::brier}, {"log loss", &CalibrationScores::log_loss}})
+  for (const auto& [name, score] : {std::pair("accuracy", &CalibrationScores::accuracy),
+                                    {"ECE", &CalibrationScores::ece},
+                                    {"Brier", &CalibrationScores::brier},
+                                    {"log loss", &CalibrationScores::log_loss}})
     rows.push_back({name, figure(result.scores.*score), figure(result.scaled.*score)});
   write_columns(out, rows);
 

@@ -107,7 +107,8 @@ void run_estimate(Console& console) {
   console.parse();
   if (files.size() != 1) throw usage_error("estimate reads one file");
   if (program_files.empty() != force.empty()) throw usage_error("--program and --force go together");
-  if (program_files.empty() && question.queries.size() + question.evidence.size() + question.interventions.size() + question.after.size() > 0)
+  if (program_files.empty() &&
+      question.queries.size() + question.evidence.size() + question.interventions.size() + question.after.size() > 0)
     throw usage_error("a question needs --program");
 
   std::optional<Predictor> predictor;

@@ -47,13 +47,17 @@ void write_sensitivity_text(Output& out, const Sensitivity& result, std::size_t 
   for (const QuerySensitivity& query : result.queries) {
     if (&query != result.queries.data()) out << '\n';
     out << query.query << ":\t" << significant(query.probability, 8) << '\n';
-    if (query.interval) out << "with the given errors: " << bracketed(query.interval->low, query.interval->high, 8) << '\n';
+    if (query.interval)
+      out << "with the given errors: " << bracketed(query.interval->low, query.interval->high, 8) << '\n';
     const std::size_t shown = top == 0 ? query.ranking.size() : std::min(top, query.ranking.size());
     TextRows rows{{"derivative", "probability", "choice"}};
     for (const std::uint32_t index : std::span(query.ranking).first(shown)) {
       const ChoiceInfo& choice = result.choices[index];
       const double gradient = query.gradients[index];
-      rows.push_back({(gradient > 0 ? "+" : gradient == 0 ? " " : "") + significant(gradient, 6),
+      rows.push_back({(gradient > 0    ? "+"
+                       : gradient == 0 ? " "
+                                       : "") +
+                          significant(gradient, 6),
                       significant(choice.probability, 6), choice.name, note_on(choice.influence)});
     }
     if (shown > 0) write_columns(out, rows);

@@ -26,7 +26,9 @@ std::string figure_from_log(double logarithm) {
   return formatted("{:.3f}e{:.0f}", std::pow(10, digits - std::floor(digits)), std::floor(digits));
 }
 
-std::string interval_text(Interval interval) { return formatted("{} to {}", figure(interval.low), figure(interval.high)); }
+std::string interval_text(Interval interval) {
+  return formatted("{} to {}", figure(interval.low), figure(interval.high));
+}
 
 Html describe_one(const Answer& answer) {
   std::string title = "Answers";
@@ -39,7 +41,8 @@ Html describe_one(const Answer& answer) {
                            : row(atom, figure(probability), interval_text(answer.intervals[i]),
                                  interval_bar(probability, {answer.intervals[i].low, answer.intervals[i].high}));
   }
-  Html body = answer.exact() ? table({"query", "probability", ""}, rows) : table({"query", "estimate", "95% interval", ""}, rows);
+  Html body = answer.exact() ? table({"query", "probability", ""}, rows)
+                             : table({"query", "estimate", "95% interval", ""}, rows);
   body += left_out(answer.probabilities.size(), most_rows, "queries");
   std::string basis = answer.exact() ? "Exact." : formatted("Estimated from {:.0f} samples.", answer.samples);
   if (answer.log_evidence_probability < 0)
@@ -57,7 +60,8 @@ Html describe_gradients(const Sensitivity& sensitivity, const QuerySensitivity& 
                 bar(query.gradients[index], {-reach, reach}), std::string_view(note_on(choice.influence)));
   }
   Html body;
-  if (query.interval) body += remark(formatted("With the given errors, the answer lies within {}.", interval_text(*query.interval)));
+  if (query.interval)
+    body += remark(formatted("With the given errors, the answer lies within {}.", interval_text(*query.interval)));
   body += table({"choice", "probability", "derivative", "", ""}, rows);
   body += left_out(query.ranking.size(), most_bars, "choices, of smaller derivative,");
   return section(formatted("{} = {}", query.query, figure(query.probability)), body);
@@ -76,7 +80,8 @@ Graph nearest_part(Graph graph) {
 
 Html describe(const std::vector<Answer>& answers) {
   Html all;
-  for (const Answer& answer : std::span(answers).first(std::min(answers.size(), most_sections))) all += describe_one(answer);
+  for (const Answer& answer : std::span(answers).first(std::min(answers.size(), most_sections)))
+    all += describe_one(answer);
   return all += left_out(answers.size(), most_sections, "combinations");
 }
 
@@ -86,7 +91,8 @@ Html describe(const Sensitivity& sensitivity) {
     all += remark(formatted("The evidence has probability {}, so an error in an input may be amplified up to {} times.",
                             figure_from_log(sensitivity.log_evidence_probability),
                             figure_from_log(-sensitivity.log_evidence_probability)));
-  for (const QuerySensitivity& query : std::span(sensitivity.queries).first(std::min(sensitivity.queries.size(), most_sections)))
+  for (const QuerySensitivity& query :
+       std::span(sensitivity.queries).first(std::min(sensitivity.queries.size(), most_sections)))
     all += describe_gradients(sensitivity, query);
   return all += left_out(sensitivity.queries.size(), most_sections, "queries");
 }

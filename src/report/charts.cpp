@@ -45,7 +45,8 @@ class Plot {
       const double value = std::lerp(vertical_.low, vertical_.high, step / 4.0);
       axes += html(R"(<path d="M{} {:.1f}h{}" stroke="#e3e7ec"/><text x="{}" y="{:.1f}" text-anchor="end">{}</text>)",
                    left, y(value), width_, left - 6, y(value) + 4, figure(std::abs(value)));
-      axes += html(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", x(step / 4.0), top + height_ + 16, step / 4.0);
+      axes += html(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", x(step / 4.0), top + height_ + 16,
+                   step / 4.0);
     }
     return html(R"svg(<svg width="{0}" height="{1}" role="img" aria-label="{2}">
 <text x="{3}" y="16" text-anchor="middle" font-weight="600">{2}</text>{4}{5}
@@ -71,8 +72,8 @@ Html bar(double value, Range range) {
   if (!std::isfinite(value)) return {};
   const double zero = across_cell(0, range);
   const double end = across_cell(value, range);
-  return cell_picture(range, html(R"(<rect x="{:.1f}" y="3" width="{:.1f}" height="12" fill="{}"/>)", std::min(zero, end),
-                                  std::abs(end - zero), value < 0 ? orange : blue));
+  return cell_picture(range, html(R"(<rect x="{:.1f}" y="3" width="{:.1f}" height="12" fill="{}"/>)",
+                                  std::min(zero, end), std::abs(end - zero), value < 0 ? orange : blue));
 }
 
 Html interval_bar(double value, Range interval, Range range) {
@@ -89,19 +90,22 @@ Html reliability_diagram(std::string_view title, std::span<const ReliabilityBin>
   Html dots;
   for (const ReliabilityBin& bin : bins) {
     if (bin.count == 0) continue;
-    const std::string tip = formatted("{} rows: confidence {}, accuracy {}", bin.count, figure(bin.confidence), figure(bin.accuracy));
+    const std::string tip =
+        formatted("{} rows: confidence {}, accuracy {}", bin.count, figure(bin.confidence), figure(bin.accuracy));
     plot.column({bin.low, bin.high}, {0, static_cast<double>(bin.count) / rows}, "#cfd6de", tip);
     dots += html(R"(<path d="M{0:.1f} {1:.1f}V{2:.1f}" stroke="{3}" stroke-width="2"/>)"
                  R"(<circle cx="{0:.1f}" cy="{2:.1f}" r="4" fill="{4}"><title>{5}</title></circle>)",
                  plot.x(bin.confidence), plot.y(bin.confidence), plot.y(bin.accuracy), orange, blue, tip);
   }
-  plot.add(html(R"(<path d="M{} {}L{} {}" stroke="#8893a0" stroke-dasharray="4 4"/>)", plot.x(0), plot.y(0), plot.x(1), plot.y(1)));
+  plot.add(html(R"(<path d="M{} {}L{} {}" stroke="#8893a0" stroke-dasharray="4 4"/>)", plot.x(0), plot.y(0), plot.x(1),
+                plot.y(1)));
   plot.add(dots);
   return plot.finish(title, "confidence", "accuracy");
 }
 
 Html overlap_histogram(const Overlap& overlap) {
-  const std::size_t most = std::max(std::ranges::max(overlap.treated_histogram), std::ranges::max(overlap.control_histogram));
+  const std::size_t most =
+      std::max(std::ranges::max(overlap.treated_histogram), std::ranges::max(overlap.control_histogram));
   const auto reach = static_cast<double>(most + most % 2);
   Plot plot(520, 200, {-reach, reach});
   const auto steps = static_cast<double>(overlap.treated_histogram.size());

@@ -19,7 +19,8 @@ std::string dot_text(std::string_view text) {
 }  // namespace
 
 std::string to_dot(const Graph& graph) {
-  std::string dot = "digraph causes {\n  rankdir=LR;\n  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];\n";
+  std::string dot =
+      "digraph causes {\n  rankdir=LR;\n  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];\n";
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
     const GraphNode& node = graph.nodes[i];
     std::string label = dot_text(node.name);

@@ -36,9 +36,10 @@ Box box_for(const GraphNode& node) {
 Html draw_node(const GraphNode& node, const Box& box) {
   const double top = box.centre.y - box.height / 2;
   const auto outline = [&](double shift) {
-    return html(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" rx="6" fill="{}" stroke="{}" stroke-width="{}"/>)",
-                box.centre.x - box.width / 2 + shift, top - shift, box.width, box.height, fill_colour(node.marks),
-                node.marks.asked ? "#1d2530" : "#8893a0", node.marks.asked ? 2.5 : 1);
+    return html(
+        R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" rx="6" fill="{}" stroke="{}" stroke-width="{}"/>)",
+        box.centre.x - box.width / 2 + shift, top - shift, box.width, box.height, fill_colour(node.marks),
+        node.marks.asked ? "#1d2530" : "#8893a0", node.marks.asked ? 2.5 : 1);
   };
   Html shapes = node.marks.split ? outline(4) : Html{};
   shapes += outline(0);
@@ -76,7 +77,8 @@ Html graph_picture(const Graph& graph) {
   }
   for (std::size_t i = 0; i < graph.nodes.size(); ++i) shapes += draw_node(graph.nodes[i], drawing.nodes[i]);
   // It shrinks to fit the page, but only so far; after that it scrolls.
-  return html(R"(<svg viewBox="0 0 {0:.0f} {1:.0f}" style="width:100%;max-width:{0:.0f}px;min-width:{2:.0f}px" role="img"
+  return html(
+      R"(<svg viewBox="0 0 {0:.0f} {1:.0f}" style="width:100%;max-width:{0:.0f}px;min-width:{2:.0f}px" role="img"
 aria-label="causal graph"><defs>
 <marker id="causes" markerWidth="8" markerHeight="8" refX="8" refY="4" orient="auto">
 <path d="M0 1L8 4L0 7z" fill="#6b7785"/></marker>
@@ -84,7 +86,7 @@ aria-label="causal graph"><defs>
 <path d="M3 0v10" stroke="#c2410c" stroke-width="3"/></marker></defs>
 {3}</svg>
 )",
-              drawing.width, drawing.height, 0.65 * drawing.width, shapes);
+      drawing.width, drawing.height, 0.65 * drawing.width, shapes);
 }
 
 Html graph_legend() {

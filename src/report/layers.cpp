@@ -49,7 +49,8 @@ class LayeredGraph {
       std::vector<std::size_t>& chain = chains.emplace_back(1, edge.from);
       const std::size_t last = layer_[edge.to];
       const int direction = last > layer_[edge.from] ? 1 : -1;
-      for (std::size_t layer = layer_[edge.from] + direction; edge.from != edge.to && layer != last; layer += direction) {
+      for (std::size_t layer = layer_[edge.from] + direction; edge.from != edge.to && layer != last;
+           layer += direction) {
         chain.push_back(boxes.size());
         boxes.emplace_back();
         layer_.push_back(layer);
@@ -74,7 +75,9 @@ class LayeredGraph {
     constexpr int one_sided_sweeps = 12;
     for (int sweep = 0; sweep < one_sided_sweeps + 6; ++sweep)
       for (std::size_t i = 0; i < layers_.size(); ++i)
-        follow_neighbours(sweep % 2 == 0 ? layers_.size() - 1 - i : i, sweep >= one_sided_sweeps ? 0 : sweep % 2 == 0 ? 1 : -1);
+        follow_neighbours(sweep % 2 == 0 ? layers_.size() - 1 - i : i, sweep >= one_sided_sweeps ? 0
+                                                                       : sweep % 2 == 0          ? 1
+                                                                                                 : -1);
   }
 
   /// All the boxes of a layer get the same width.
@@ -83,7 +86,8 @@ class LayeredGraph {
     for (const auto& layer : layers_) {
       double width = 0;
       for (const std::size_t box : layer) width = std::max(width, boxes[box].width);
-      for (const std::size_t box : layer) boxes[box] = {{left + width / 2, boxes[box].centre.y}, width, boxes[box].height};
+      for (const std::size_t box : layer)
+        boxes[box] = {{left + width / 2, boxes[box].centre.y}, width, boxes[box].height};
       left += width + layer_gap;
     }
     return left - layer_gap + margin;

@@ -25,8 +25,8 @@ enum class GateKind : std::uint8_t { face, all, any, at_least };
 
 struct Gate {
   GateKind kind = GateKind::any;
-  std::uint32_t owner = 0;  ///< the die of a face, or the program's threshold
-  std::uint32_t face = 0;   ///< its index on the die
+  std::uint32_t owner = 0;    ///< the die of a face, or the program's threshold
+  std::uint32_t face = 0;     ///< its index on the die
   std::uint32_t outcome = 0;  ///< and in the choice
 };
 

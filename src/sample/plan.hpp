@@ -35,9 +35,9 @@ struct Tree {
 struct Plan {
   std::vector<ComponentId> order;
   std::vector<Tree> trees;
-  Chances chances;            ///< what the dice are rolled with
-  std::vector<DieId> loaded;  ///< the dice on which that differs from `Gates::chances`
-  double least_chance = 0;    ///< of either value of a steered gate, in case the steering is wrong
+  Chances chances;                     ///< what the dice are rolled with
+  std::vector<DieId> loaded;           ///< the dice on which that differs from `Gates::chances`
+  double least_chance = 0;             ///< of either value of a steered gate, in case the steering is wrong
   std::optional<Posterior> posterior;  ///< takes the place of all steering
 
   [[nodiscard]] bool weighted() const { return !trees.empty() || !loaded.empty(); }

@@ -13,7 +13,8 @@ Posterior::Posterior(circuit::Circuit circuit, const Gates& gates, Budget& budge
     budget.poll();
     Scaled total;
     running.clear();
-    for (const auto [left, right] : circuit_.sums[sum]) running.push_back(total += values[raw(left)] * values[raw(right)]);
+    for (const auto [left, right] : circuit_.sums[sum])
+      running.push_back(total += values[raw(left)] * values[raw(right)]);
     for (const Scaled part : running) shares_.push_back(total.is_zero() ? 0 : (part / total).value());
     values.push_back(total);
   }
@@ -21,7 +22,8 @@ Posterior::Posterior(circuit::Circuit circuit, const Gates& gates, Budget& budge
 
   for (const DieId die : gates.faces.ids()) {
     const ground::ChoiceId choice = gates.choices[die];
-    const auto inputs = std::span(faces_).subspan(gates.program.weights.offset(choice), gates.program.outcome_count(choice));
+    const auto inputs =
+        std::span(faces_).subspan(gates.program.weights.offset(choice), gates.program.outcome_count(choice));
     std::ranges::fill(inputs, Face{die, static_cast<std::uint32_t>(gates.faces[die].size())});
     for (const GateId face : gates.faces[die]) inputs[gates.gates[face].outcome].index = gates.gates[face].face;
   }

@@ -74,9 +74,11 @@ void warn_of_lone_categories(const Frame& frame, const Column& column, std::vect
   if (column.categories == 0) return;
   std::vector<std::size_t> rows(column.categories);
   for (const double category : column.values) ++rows[static_cast<std::size_t>(category)];
-  const auto lone = std::ranges::find(column.values, 1, [&](double category) { return rows[static_cast<std::size_t>(category)]; });
+  const auto lone =
+      std::ranges::find(column.values, 1, [&](double category) { return rows[static_cast<std::size_t>(category)]; });
   if (lone != column.values.end())
-    warnings.push_back(formatted("row {}, column {}: no other row is in this category; is it misspelt?", frame.lines[lone - column.values.begin()], column.name));
+    warnings.push_back(formatted("row {}, column {}: no other row is in this category; is it misspelt?",
+                                 frame.lines[lone - column.values.begin()], column.name));
 }
 
 /// Deals each arm's rows round in random order, so that every fold has its share of both.

@@ -35,7 +35,8 @@ double greatest_shift(double direction, double room, double evidence, std::span<
     for (const DoubtfulChoice& choice : choices) {
       outcomes.clear();
       for (std::size_t j = 0; j < choice.weights.size(); ++j)
-        outcomes.emplace_back(direction * choice.answer_gradient[j] - shift * choice.evidence_gradient[j], choice.weights[j]);
+        outcomes.emplace_back(direction * choice.answer_gradient[j] - shift * choice.evidence_gradient[j],
+                              choice.weights[j]);
       greatest += greatest_gain(outcomes, choice.error);
     }
     return greatest <= 0;
@@ -53,7 +54,8 @@ double greatest_shift(double direction, double room, double evidence, std::span<
 }  // namespace
 
 Interval bound_answer(double answer, double evidence, std::span<const DoubtfulChoice> choices) {
-  return {answer - greatest_shift(-1, answer, evidence, choices), answer + greatest_shift(1, 1 - answer, evidence, choices)};
+  return {answer - greatest_shift(-1, answer, evidence, choices),
+          answer + greatest_shift(1, 1 - answer, evidence, choices)};
 }
 
 }  // namespace propter::stats

@@ -31,7 +31,8 @@ class FrameBuilder {
     for (const std::string& name : frame.header.names) frame.columns.push_back({name});
     for (const WantedColumn& column : wanted) {
       const std::string_view first = first_block.text(0, column.index);
-      if (column.kind == ColumnKind::number_or_category && !data::is_missing(first) && !data::parse_number(first, data::DecimalMark::point)) {
+      if (column.kind == ColumnKind::number_or_category && !data::is_missing(first) &&
+          !data::parse_number(first, data::DecimalMark::point)) {
         categorical_.push_back({column.index, {}});
       } else {
         numeric_.push_back(column);

@@ -21,7 +21,8 @@ std::optional<std::string> append_row(Predictions& into, std::span<const double>
   const std::size_t first = into.probabilities.size();
   const bool binary = outputs.size() == 1;
   for (std::size_t j = 0; j < outputs.size(); ++j) {
-    if (logits ? std::isfinite(outputs[j]) : outputs[j] >= 0 && outputs[j] <= 1 + (binary ? 0 : sum_tolerance)) continue;
+    if (logits ? std::isfinite(outputs[j]) : outputs[j] >= 0 && outputs[j] <= 1 + (binary ? 0 : sum_tolerance))
+      continue;
     return formatted("the output {} for {} is not a {}", outputs[j], into.outcomes[binary ? 1 : j],
                      logits ? "finite number" : "probability");
   }
@@ -68,7 +69,8 @@ std::vector<std::size_t> guess_outcome_columns(const data::Table& table, std::si
   const std::size_t sampled = std::min<std::size_t>(table.rows(), 100);
   for (std::size_t column = 0; column < table.columns(); ++column) {
     const std::string name = data::folded(table.header().names[column]);
-    if (column == label || name.empty() || name == "input" || name == "id" || name == "index" || name == "row") continue;
+    if (column == label || name.empty() || name == "input" || name == "id" || name == "index" || name == "row")
+      continue;
     bool numeric = false;
     bool whole = true;
     bool beyond_one = false;
@@ -100,7 +102,8 @@ std::vector<std::uint32_t> outcome_of_each(const Labels& labels, const data::Tab
     const auto entry = by_name.find(number ? formatted("{}", *number) : data::folded(text));
     return entry == by_name.end() ? outcomes.size() : entry->second;
   };
-  const bool names = std::ranges::any_of(labels.first_rows, [&](std::size_t row) { return named(row) < outcomes.size(); });
+  const bool names =
+      std::ranges::any_of(labels.first_rows, [&](std::size_t row) { return named(row) < outcomes.size(); });
 
   std::vector<std::uint32_t> result;
   for (const std::size_t row : labels.first_rows) {

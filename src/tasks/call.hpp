@@ -20,12 +20,12 @@ struct Scope {
   /// Atoms, or patterns with a blank, that each evaluation may observe or force in its own way.
   std::vector<std::string> observable;
   std::vector<std::string> forcible;
-  bool keep_all = false;        ///< fold no atom away, however certain
-  bool file_queries = true;     ///< ask the program's own queries too
-  bool file_conditions = true;  ///< take its own evidence and interventions too
-  bool decisions = false;       ///< allow decisions, and ground the utilities
-  bool learning = false;        ///< allow `t(_)`, and list the learnt clauses
-  std::size_t max_steps = 0;    ///< as in `ground::Request`
+  bool keep_all = false;           ///< fold no atom away, however certain
+  bool file_queries = true;        ///< ask the program's own queries too
+  bool file_conditions = true;     ///< take its own evidence and interventions too
+  bool decisions = false;          ///< allow decisions, and ground the utilities
+  bool learning = false;           ///< allow `t(_)`, and list the learnt clauses
+  std::size_t max_steps = 0;       ///< as in `ground::Request`
   std::size_t creation_depth = 0;  ///< the same
 };
 

@@ -19,7 +19,7 @@ bool has_variable(std::string_view term) {
     const auto byte = static_cast<unsigned char>(term[i]);
     if (quote != 0) {
       if (byte == '\\') ++i;
-      if (byte == quote) quote = 0;
+      if (term[i] == quote) quote = 0;
       continue;
     }
     if (byte == '\'' || byte == '"') quote = term[i];

@@ -43,7 +43,7 @@ void narrow(Conflict& conflict, const ground::Program& program, Budget& budget) 
 }
 
 Diagnostic describe(Conflict conflict) {
-  auto& [members, suspects] = conflict;
+  auto [members, suspects] = std::move(conflict);
   if (members.empty() && !suspects.empty()) {
     members.push_back(std::move(suspects.back()));
     suspects.pop_back();

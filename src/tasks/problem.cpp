@@ -15,7 +15,8 @@ ground::Request request_of(Call& call, const Question& question, const Scope& sc
           .observable = call.add_texts("<observed>", scope.observable),
           .forcible = call.add_texts("<forced>", scope.forcible),
           .keep_all = scope.keep_all,
-          .max_steps = scope.max_steps, .creation_depth = scope.creation_depth};
+          .max_steps = scope.max_steps,
+          .creation_depth = scope.creation_depth};
 }
 
 ground::Grounding ground_structure(Call& call, const Question& question, const Scope& scope) {

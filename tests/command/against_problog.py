@@ -1,4 +1,5 @@
 """Compares Propter with ProbLog itself (PyPI: problog) on seeded random programs with built-ins.
+Both must also give those answers on the output of `propter ground`.
 
     python tests/command/against_problog.py [PROGRAMS [FIRST_SEED]]
 
@@ -174,16 +175,26 @@ def propter_says(text):
     return reply["error"]["kind"] if "error" in reply else likely(reply["probabilities"])
 
 
+def differ(one, other):
+    if isinstance(one, dict) and isinstance(other, dict):
+        return any(abs(one.get(atom, 0) - other.get(atom, 0)) > 1e-7 for atom in one | other)
+    return one != other
+
+
 def difference(seed):
     dice = random.Random(seed)
     text = LIBRARIES + (certain_program if seed % 2 else uncertain_program)(dice)
     theirs, ours = problog_says(text), propter_says(text)
     if theirs is None:
         return SKIPPED
-    if isinstance(theirs, dict) and isinstance(ours, dict):
-        atoms = [atom for atom in {*theirs, *ours} if abs(theirs.get(atom, 0) - ours.get(atom, 0)) > 1e-7]
-        theirs, ours = ({atom: side.get(atom) for atom in atoms} for side in (theirs, ours))
-    return None if theirs == ours else f"ProbLog {theirs}, Propter {ours}\n{text}"
+    if differ(theirs, ours):
+        return f"ProbLog {theirs}, Propter {ours}\n{text}"
+    if isinstance(ours, dict):
+        grounded = propter("ground", "-", text=text).stdout
+        for reader in (problog_says, propter_says):
+            if differ(again := reader(grounded), ours) and again is not None:
+                return f"{reader.__name__} {again} of the ground program, not {ours}\n{text}\n{grounded}"
+    return None
 
 
 if __name__ == "__main__":

@@ -187,8 +187,8 @@ std::vector<Case> known_cases() {
     p.conditions = {here};
   });
   add("a rare count", 20 / 21.0, [](Problem& p) {
-    std::vector<ground::Addend> heads;
-    for (int coin = 0; coin < 20; ++coin) heads.push_back({p.coin(0.5)});
+    std::vector<ground::Addend> heads(20);
+    for (ground::Addend& head : heads) head = {p.coin(0.5)};
     p.conditions = {p.program.add_threshold(heads, 19)};
     p.queries = {heads[0].literal};
   });

@@ -20,7 +20,8 @@ using ground::Threshold;
 /// That is not monotone in the addends, so where they may be undefined or recursive it is "at least s".
 void add_counter(ground::Program& program, std::span<const Addend> addends, std::span<const Threshold> thresholds,
                  bool exact, Budget& budget) {
-  const auto [least, most] = std::ranges::minmax(thresholds, {}, &Threshold::at_least);
+  const Threshold least = std::ranges::min(thresholds, {}, &Threshold::at_least);
+  const Threshold most = std::ranges::max(thresholds, {}, &Threshold::at_least);
   const std::int64_t cap = std::max<std::int64_t>(most.at_least, 0);
   __int128_t rest = 0;
   for (const Addend& addend : addends) rest += addend.weight;

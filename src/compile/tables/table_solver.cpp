@@ -55,7 +55,7 @@ class TableSolver final : public Solver {
   Plan propose(std::uint32_t seed) {
     if (order_ == TableOrder::sweep) return plan_sweep(*leaves_, seed, workspace_.budget);
     const bool anew = !tree_ || seed % 3 == 0;
-    const Plan start = anew ? plan_tree(*leaves_, seed, workspace_.budget) : Plan();
+    Plan start = anew ? plan_tree(*leaves_, seed, workspace_.budget) : Plan();
     const Work cost = anew ? start.work(0, exponent_) : plan_.work(0, exponent_);
     const Work effort = std::min(cost / 10, std::max(2 * start.planning_work, (planning_ + joining_) / 2));
     if (anew && (effort < 30 * static_cast<double>(start.steps.size()) || cost > 1e30)) return start;

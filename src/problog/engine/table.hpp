@@ -23,6 +23,7 @@ enum class Mode : std::uint8_t {
 
 inline constexpr std::uint32_t no_position = none<std::uint32_t>;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector of one answer never allocates
 struct Table {
   Term goal;              ///< with its variables numbered from 0
   PredicateId predicate;  ///< none for a control construct or a built-in

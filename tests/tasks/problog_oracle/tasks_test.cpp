@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/format.hpp"
 #include "oracle.hpp"
 #include "propter/dt.hpp"
 #include "propter/explain.hpp"
@@ -69,7 +70,7 @@ TEST(ProblogOracle, MpeFindsTheHeaviestWorld) {
     // Evidence that always holds makes the question reach every outcome, whatever is forced.
     std::string text = trial.sample.text() + "evidence(all).\n";
     for (const Sample::Choice& coin : trial.sample.choices)
-      for (const std::string& head : coin.heads) text += "all :- " + head + ". all :- \\+" + head + ".\n";
+      for (const std::string& head : coin.heads) text += formatted("all :- {0}. all :- \\+{0}.\n", head);
     const std::vector<Counted> worlds = trial.counted();
     if (worlds.empty()) return [&] { EXPECT_THROW((void)mpe(Program::parse(text), trial.asked.question), Error); }();
     const Likeliest found = mpe(Program::parse(text), trial.asked.question);
@@ -89,7 +90,7 @@ TEST(ProblogOracle, MapFindsTheLikeliestValues) {
     std::string text = trial.sample.text();
     for (int copy = trial.generator.percent(50) ? 13 : 0; copy > 0; --copy) {
       const std::string atom = "z" + std::to_string(copy), other = trial.generator.one_of(trial.sample.atoms);
-      text += atom + " :- hub. " + atom + " :- " + other + ".\n";
+      text += formatted("{0} :- hub. {0} :- {1}.\n", atom, other);
       for (const std::string& body : {other, trial.sample.atoms.front()})
         trial.sample.rules.push_back({trial.sample.bit(atom), trial.sample.bit(body)});
       trial.asked.queries.push_back({atom});
@@ -133,7 +134,7 @@ TEST(ProblogOracle, ProofsCoverEachWorldOfTheQueryOnce) {
 
 std::string annotated(const std::string& annotation, const std::vector<std::string>& heads) {
   std::string text;
-  for (const std::string& head : heads) text += (text.empty() ? "" : "; ") + annotation + "::" + head;
+  for (const std::string& head : heads) text += formatted("{}{}::{}", text.empty() ? "" : "; ", annotation, head);
   return text + ".\n";
 }
 
@@ -215,7 +216,7 @@ TEST(ProblogOracle, LfiEndsAtAMaximumOfItsLikelihood) {
       observations += "---\n";
     }
     for (const Sample::Choice& coin : sample.choices) text += annotated("t(_)", coin.heads);
-    SCOPED_TRACE(text + sample.clauses + observations);
+    SCOPED_TRACE(formatted("{}{}{}", text, sample.clauses, observations));
     const Learnt learnt =
         lfi(Program::parse(text + sample.clauses), {.texts = {observations}}, {.seed = seed, .normalize = false});
 

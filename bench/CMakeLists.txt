@@ -1,0 +1,4 @@
+add_executable(bench_driver EXCLUDE_FROM_ALL commands/driver.cpp)
+target_link_libraries(bench_driver PRIVATE propter::propter)
+propter_compile_options(bench_driver)
+set_target_properties(bench_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
