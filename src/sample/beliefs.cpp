@@ -9,10 +9,10 @@ namespace propter::sample {
 namespace {
 
 /// The log odds that stand for certainty. Their exponential still fits a double.
-constexpr double certain = 600;
+constexpr double log_odds_of_certainty = 600;
 constexpr int rounds = 10;
 
-double bounded(double log_odds) { return std::clamp(log_odds, -certain, certain); }
+double bounded(double log_odds) { return std::clamp(log_odds, -log_odds_of_certainty, log_odds_of_certainty); }
 double log_sum(double a, double b) { return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b))); }
 double log_chance(double log_odds) { return -log_sum(0, -log_odds); }
 double log_complement(double log_probability) { return bounded(std::log(-std::expm1(log_probability))); }
@@ -60,7 +60,8 @@ class Propagation {
       sum_all_but_each();
       for (std::size_t i = 0; i < faces.size(); ++i)
         if (raw(faces[i]) < gates_.condition_gates)
-          beliefs.prior[faces[i]] = chances[i] == 0 ? -certain : bounded(std::log(chances[i] / others_[i]));
+          beliefs.prior[faces[i]] =
+              chances[i] == 0 ? -log_odds_of_certainty : bounded(std::log(chances[i] / others_[i]));
     }
   }
 
@@ -80,8 +81,9 @@ class Propagation {
   /// The log odds of an input, going by all but this gate.
   [[nodiscard]] double incoming(GateId gate, std::size_t index) const {
     const Wire input = gates_.inputs[gate][index];
-    if (const auto implied = gates_.implied[input.gate]) return signed_by(*implied == input.positive, certain);
-    if (is_cut(gate, input)) return -certain;
+    if (const auto implied = gates_.implied[input.gate])
+      return signed_by(*implied == input.positive, log_odds_of_certainty);
+    if (is_cut(gate, input)) return -log_odds_of_certainty;
     const double from_others = beliefs.pull[input.gate] - messages_[gates_.inputs.offset(gate) + index];
     return signed_by(input.positive, bounded(beliefs.prior[input.gate] + from_others));
   }
@@ -98,7 +100,7 @@ class Propagation {
   /// Returns the gate's prior, and moves its messages by `step` of the way to their new values.
   double update(GateId gate, double step) {
     const auto implied = gates_.implied[gate];
-    const double pull = implied ? signed_by(*implied, certain) : bounded(beliefs.pull[gate]);
+    const double pull = implied ? signed_by(*implied, log_odds_of_certainty) : bounded(beliefs.pull[gate]);
     return gates_.gates[gate].kind == GateKind::at_least ? update_threshold(gate, pull, step)
                                                          : update_junction(gate, pull, step);
   }
@@ -126,7 +128,7 @@ class Propagation {
     for (std::size_t i = 0; i < addends.size(); ++i) terms_[i] = incoming(gate, i);
     const auto tilted = [&](std::size_t i, double tilt) { return terms_[i] + tilt * addends[i].weight; };
     double tilt = 0;
-    for (double reach = certain / 2; reach > 1e-9; reach /= 2) {
+    for (double reach = log_odds_of_certainty / 2; reach > 1e-9; reach /= 2) {
       double mean = 0;
       for (std::size_t i = 0; i < addends.size(); ++i) mean += addends[i].weight / (1 + std::exp(-tilted(i, tilt)));
       tilt += mean < edge ? reach : -reach;

@@ -35,7 +35,7 @@ oracle::Sample shifted(oracle::Sample sample, std::size_t choice, std::size_t ou
 
 /// Calls `check(sample, asked, query, generator)` for random questions that have an answer.
 void for_random_questions(unsigned count, auto check) {
-  for (unsigned seed = 0; seed < oracle::seeds(count); ++seed) {
+  for (unsigned seed = 0; seed < oracle::seed_count(count); ++seed) {
     oracle::Generator generator(seed);
     const oracle::Sample sample = generator.program_of_coins();
     oracle::Asked asked = generator.question(sample, false);

@@ -186,8 +186,7 @@ bool collect(const Call& c) {
 }
 
 /// bagof and setof: a list for each value of the goal's free variables.
-template <Mode mode>
-bool collect_by_group(const Call& c) {
+bool collect_by_group(const Call& c, Mode mode) {
   check_result(c);
   Store& store = c.store;
   Term bound = c[0];
@@ -229,8 +228,8 @@ std::span<const Builtin> collecting_builtins() {
       {"findall", 3, 3, 0, collect<Mode::proofs, true>},
       {"all", 3, 3, 0, collect<Mode::answers, false>},
       {"all_or_none", 3, 3, 0, collect<Mode::answers, true>},
-      {"bagof", 3, 3, Builtin::replaceable, collect_by_group<Mode::proofs>},
-      {"setof", 3, 3, Builtin::replaceable, collect_by_group<Mode::answers>},
+      {"bagof", 3, 3, Builtin::replaceable, [](const Call& c) { return collect_by_group(c, Mode::proofs); }},
+      {"setof", 3, 3, Builtin::replaceable, [](const Call& c) { return collect_by_group(c, Mode::answers); }},
   };
   return table;
 }

@@ -69,7 +69,7 @@ void expect_justified(const Error& error, const Sample& sample, const Asked& ask
 
 TEST(ProblogOracle, BothConstructionsAgreeWithIt) {
   unsigned answered = 0;
-  for (unsigned seed = 0; seed < seeds(1000) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(1000) && !HasFailure(); ++seed) {
     Generator generator(seed);
     const Sample sample = generator.program();
     Asked asked = generator.question(sample, true);
@@ -86,11 +86,11 @@ TEST(ProblogOracle, BothConstructionsAgreeWithIt) {
         expect_justified(error, sample, asked);
       }
   }
-  EXPECT_GT(answered, seeds(1000));
+  EXPECT_GT(answered, seed_count(1000));
 }
 
 TEST(ProblogOracle, PrintedProgramsReadBackToItsAnswers) {
-  for (unsigned seed = 0; seed < seeds(300) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(300) && !HasFailure(); ++seed) {
     Generator generator(seed);
     const Sample sample = generator.program();
     Asked asked = generator.question(sample, false);
@@ -141,7 +141,7 @@ std::optional<std::map<std::string, Cause>> enumerate_causes(const Sample& sampl
 
 TEST(ProblogOracle, WhyAgreesWithIt) {
   std::size_t compared = 0;
-  for (unsigned seed = 0; seed < seeds(200) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(200) && !HasFailure(); ++seed) {
     Generator generator(seed);
     const Sample sample = seed % 2 == 0 ? generator.program() : generator.program_of_coins();
     Asked asked = generator.question(sample, false);
@@ -163,7 +163,7 @@ TEST(ProblogOracle, WhyAgreesWithIt) {
       ++compared;
     }
   }
-  EXPECT_GT(compared, seeds(200) / 2);
+  EXPECT_GT(compared, seed_count(200) / 2);
 }
 
 }  // namespace

@@ -62,11 +62,6 @@ std::string Sample::text() const {
   return coins + clauses;
 }
 
-unsigned seeds(unsigned usual) {
-  const char* asked = std::getenv("PROPTER_SEEDS");
-  return asked != nullptr ? static_cast<unsigned>(std::atoi(asked)) : usual;
-}
-
 std::string describe(const std::string& text, const Question& question) {
   std::string result = "\n" + text + "%";
   for (const auto& [option, values] : {std::pair{" -q '", question.queries},

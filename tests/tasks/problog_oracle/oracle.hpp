@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ground/random_program.hpp"
 #include "propter/program.hpp"
 
 namespace propter::problog_oracle {
@@ -89,8 +90,8 @@ class Generator {
   std::mt19937 random_;
 };
 
-/// 10,000 with PROPTER_SEEDS=10000.
-unsigned seeds(unsigned usual);
+using ground::testing::seed_count;
+
 /// For the message of a failed test.
 std::string describe(const std::string& text, const Question& question);
 

@@ -58,7 +58,7 @@ double total_weight(const std::vector<Counted>& worlds) {
 }
 
 void for_trials(const std::function<void(Trial&)>& check) {
-  for (unsigned seed = 0; seed < seeds(300) && !::testing::Test::HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(300) && !::testing::Test::HasFailure(); ++seed) {
     Trial trial{Generator(seed)};
     SCOPED_TRACE("seed " + std::to_string(seed) + describe(trial.sample.text(), trial.asked.question));
     check(trial);
@@ -201,7 +201,7 @@ std::pair<double, Sample> plain_step(const Sample& sample, const std::vector<Exa
 }
 
 TEST(ProblogOracle, LfiEndsAtAMaximumOfItsLikelihood) {
-  for (unsigned seed = 0; seed < seeds(60) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(60) && !HasFailure(); ++seed) {
     Generator generator(seed);
     Sample sample = generator.program_of_coins();
     const std::vector<World> worlds = sample.worlds();
