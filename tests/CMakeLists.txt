@@ -30,8 +30,8 @@ propter_tests(tasks USES tasks)
 
 # The command itself, on the cases under cases/ and on the examples in the docs.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-function(propter_script_test name script)
-  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command/${script} ${ARGN})
+function(propter_script_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PROPTER=$<TARGET_FILE:propter>)
 endfunction()
 
@@ -41,6 +41,6 @@ propter_script_test(cases run_cases.py ${case_folders})
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/command command/test_*.py)
 foreach(script IN LISTS command_tests)
   cmake_path(GET script STEM name)
-  propter_script_test(${name} ${script})
+  propter_script_test(${name} -m unittest ${name})
 endforeach()
 propter_script_test(docs run_docs.py)

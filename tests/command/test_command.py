@@ -172,7 +172,3 @@ class Failures(Scratch):
         os.close(screen)
         self.assertRegex(shown, r"^\rgrounding: [\d.]+ s")
         self.assertEqual(self.names(), ["endless.pl"])
-
-
-if __name__ == "__main__":
-    unittest.main()

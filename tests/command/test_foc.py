@@ -251,7 +251,3 @@ class Chances(unittest.TestCase):
         self.assertEqual(answer["probabilities"], {"a()": 0.5, "a() & p(cyd)": 0})
         answers = ask("prob", text, "-i", "p(_)=*", "-q", "a()")["answers"]
         self.assertEqual([answer["probabilities"]["a()"] for answer in answers], [0.5, 0, 0])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -29,7 +29,3 @@ class Sqlite(unittest.TestCase):
     def test_another_kind_of_file_is_refused(self):
         (self.folder / "people.db").write_text("name,age\n" * 100)
         self.assertIn("not a database", self.ask()["error"]["message"])
-
-
-if __name__ == "__main__":
-    unittest.main()

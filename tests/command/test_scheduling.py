@@ -97,7 +97,3 @@ class Scheduling(unittest.TestCase):
     def test_a_limit_names_what_grows(self):
         text = theory("{ up(0). !x in N: up(x + 1) <- up(x). }", "type N := {0..2000000000}  up: N -> Bool")
         self.assertRegex(propter("expand", "-", "--timeout", "0.3", text=text).stderr, r"<stdin>:3:.*`up` has grown")
-
-
-if __name__ == "__main__":
-    unittest.main()

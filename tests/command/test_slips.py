@@ -1,7 +1,6 @@
 """Input that is easy to get slightly wrong gives the meant answer, or a message that names the slip."""
 
 import json
-import unittest
 
 from program import propter
 from test_command import Scratch
@@ -76,7 +75,3 @@ class Tables(Scratch):
         self.assertEqual(propter("-q", f"r('{one}')", text=f"0.3::r('{two}').").stdout.split()[1], "0.3")
         [model] = json.loads(self.graph(f"from,to\n{one},{two}\n").stdout)["models"]
         self.assertEqual(model["Node"], [one])
-
-
-if __name__ == "__main__":
-    unittest.main()

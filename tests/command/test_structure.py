@@ -83,7 +83,3 @@ class Structure(unittest.TestCase):
 
             [found] = probabilities([*clauses, f"query(spans(0,0,{len(words)}))."]).values()
             self.assertAlmostEqual(found / inside((0,), 0, len(words)), 1, 10, seed)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import unittest
 
 from program import propter
 from test_command import Scratch
@@ -40,7 +39,3 @@ class Threads(Scratch):
         rows = "".join(f"{dice.random()},{dice.randrange(2)},{dice.gauss(0, 1)}\n" for _ in range(20_000))
         table = self.file("trial.csv", "age,treated,score\n" + rows)
         self.assert_same("estimate", table, "--treatment", "treated", "--outcome", "score", "--covariates", "age")
-
-
-if __name__ == "__main__":
-    unittest.main()

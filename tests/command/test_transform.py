@@ -138,7 +138,3 @@ class Transform(unittest.TestCase):
             result = propter("transform", "-", *options, text=theory_with(laws))
             self.assertEqual(result.returncode, status, options)
             self.assertIn(word, result.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()
