@@ -57,7 +57,7 @@ JOBS = {
     ),
     "mpe": Job(inputs.faults, 10, 1000, "mpe input.pl", f"{PL}.mpe()"),
     "map": Job(inputs.faults, 10, 100, "map input.pl", f"{PL}.map()"),
-    "dt": Job(inputs.offers, 3, 5, "dt input.pl", f"{PL}.dt()"),
+    "dt": Job(inputs.offers, 5, 500, "dt input.pl", f"{PL}.dt()"),
     "lfi": Job(inputs.examples, 100, 10_000, "lfi input.pl examples.pl", f"{PL}.lfi('examples.pl')"),
     "sample": Job(inputs.road, 5, 300, "sample input.pl -N 1000", f"{PL}.sample(samples=1000)"),
     "ground": Job(inputs.road, 5, 1000, "ground input.pl", f"{PL}.ground()"),
@@ -78,8 +78,7 @@ JOBS = {
     "query": Job(inputs.relays, 10, 1000, "query input.foc -q lit(5)", f"{FOC}.query('lit(5)')"),
     "transform": Job(inputs.switches, 100, 10_000, "transform input.foc --to foid", f"{FOC}.transform('foid')"),
 }
-# NumPy is loaded beforehand, as it is in any real session.
-TIMED = "import numpy, time, propter; start = time.process_time(); propter.{}; print(time.process_time() - start)"
+TIMED = "from time import process_time as now; from propter import *; start = now(); {}; print(now() - start)"
 
 
 def _contenders(name: str, size: int, seed: int, python: str, folder: Path) -> list[Contender]:

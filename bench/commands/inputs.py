@@ -35,7 +35,7 @@ def faults(size: int, random: Random) -> Files:
 
 
 def offers(size: int, random: Random) -> Files:
-    return {"input.pl": programs.marketing(size, random)}
+    return {"input.pl": programs.marketing(size, random, ring=5)}
 
 
 def services(size: int, random: Random) -> Files:

@@ -31,12 +31,13 @@ def diagnosis(size: int, random: Random) -> str:
     return _lines([*lines, "query(fault(_))."])
 
 
-def marketing(size: int, random: Random) -> str:
-    """Whom to send an offer, in a ring of customers who trust their neighbours."""
+def marketing(size: int, random: Random, ring: int = 0) -> str:
+    """Whom to send an offer, in one ring of customers who trust their neighbours, or in rings of a given size."""
+    ring = ring or size
     lines = []
     for person in range(size):
         lines += [f"?::offer({person}).", f"{_chance(random, 0.2, 0.5)}::buys({person}) :- offer({person})."]
-        for friend in ((person - 1) % size, (person + 1) % size):
+        for friend in (person - person % ring + (person + step) % ring for step in (-1, 1)):
             lines.append(f"{_chance(random, 0.2, 0.5)}::buys({person}) :- buys({friend}).")
         lines += [f"utility(buys({person}), 5).", f"utility(offer({person}), -{_chance(random, 1.5, 3)})."]
     return _lines(lines)

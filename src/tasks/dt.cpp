@@ -110,7 +110,13 @@ Strategy dt(const Program& program, const Question& question, DecisionSearch sea
     if (choosing.payoffs.empty())
       throw Diagnostic("GroundingError", "there is no utility to maximise", {},
                        "add a clause such as utility(dry, 10).");
-    const std::optional<circuit::Strategy> best = circuit::best_strategy(choosing, call.budget);
+    std::optional<circuit::Strategy> best;
+    try {
+      best = circuit::best_strategy(choosing, call.budget);
+    } catch (Error& error) {
+      if (choosing.exact) error.help = "for a strategy that no single change improves, add --search local";
+      throw;
+    }
     if (!best) throw tasks::impossible_evidence(problem.worlds, call.budget);
     return Strategy{name_decisions(grounded, choosing.decisions, best->plan), best->score};
   });
