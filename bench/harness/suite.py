@@ -58,7 +58,8 @@ def _run_case(case: Case, options: argparse.Namespace, results: Results) -> bool
         return False
     if ours is None or case.agree is None:
         return True
-    others = [name for name, other in row.items() if other.status == "ok" and not case.agree(ours.answer, other.answer)]
+    finished = {name: other for name, other in row.items() if other.status == "ok" and other is not ours}
+    others = [name for name, other in finished.items() if not case.agree(ours.answer, other.answer)]
     for name in others:
         _log(f"{case.name}: Propter answers {ours.answer}, but {name} answers {row[name].answer}")
     return not others
