@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "sample/sample.hpp"
+#include "tasks/alternatives.hpp"
 
 namespace propter::tasks {
 namespace {

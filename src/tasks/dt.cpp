@@ -6,6 +6,7 @@
 #include "circuit/strategy.hpp"
 #include "ground/choice_names.hpp"
 #include "ground/cones.hpp"
+#include "tasks/alternatives.hpp"
 #include "tasks/problem.hpp"
 
 namespace propter {

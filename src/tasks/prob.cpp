@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "circuit/evaluate.hpp"
+#include "tasks/alternatives.hpp"
 #include "tasks/problem.hpp"
 
 namespace propter {

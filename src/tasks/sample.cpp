@@ -5,6 +5,7 @@
 
 #include "problog/sampler.hpp"
 #include "sample/sample.hpp"
+#include "tasks/alternatives.hpp"
 #include "tasks/creation_depth.hpp"
 #include "tasks/lazy_sampling.hpp"
 #include "tasks/problog_program.hpp"

@@ -9,6 +9,7 @@
 #include "ground/choice_names.hpp"
 #include "ground/dependencies.hpp"
 #include "stats/error_bound.hpp"
+#include "tasks/alternatives.hpp"
 #include "tasks/problem.hpp"
 
 namespace propter {

@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "ground/cones.hpp"
+#include "tasks/alternatives.hpp"
 #include "tasks/problem.hpp"
 #include "tasks/single_forcings.hpp"
 

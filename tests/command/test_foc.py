@@ -218,6 +218,29 @@ class Chances(unittest.TestCase):
         self.assertEqual(ask("mpe", uncertain, "-q", "p(_)")["error"]["kind"], "Unsupported")
         self.assertEqual(ask("map", uncertain, "-q", "p(_)")["assignment"]["p(cyd)"], 1)
 
+    def test_every_task_agrees_with_the_problog_program(self):
+        laws = """causal { 0.5:: treated(). 0.4:: responds(). 0.2:: hardy().
+            recovers() <- treated() & responds() | hardy(). }"""
+        text = theory(laws, "treated, responds, hardy, recovers: () -> Bool")
+        question = ["-e", "treated", "-e", "recovers", "-i", "treated=false", "-q", "recovers"]
+
+        def answers(program, folder, suffix):
+            rows, model = Path(folder, "rows.csv"), Path(folder, "model")
+            rows.write_text(f"responds{suffix}\n0.9\n0.1\n")
+            propter("compile", program, *question, "-o", model)
+            commands = [
+                ["why", program, "-q", "recovers"],
+                ["sensitivity", program, *question],
+                [model, "--batch", rows],
+            ]
+            runs = [propter(*command, check=True).stdout for command in commands]
+            return [run.replace("()", "").split() for run in runs]
+
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "treatment.foc").write_text(text)
+            expected = answers("examples/treatment.pl", folder, "")
+            self.assertEqual(answers(Path(folder, "treatment.foc"), folder, "()"), expected)
+
     def test_a_large_lottery(self):
         """A winner among k others keeps the prize with the chance (k + 1) / (k + 2) when one more plays."""
         people, plays = 200, 0.3

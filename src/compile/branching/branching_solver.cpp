@@ -1,12 +1,12 @@
 #include "compile/branching/branching_solver.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 
 #include "compile/branching/differentiate.hpp"
 #include "compile/branching/residual.hpp"
+#include "compile/hash.hpp"
 
 namespace propter::compile {
 namespace {
@@ -100,7 +100,7 @@ class BranchingSolver final : public Solver {
   void enter_part(Frame& parent) {
     const Part part = parts_[parent.next_part++];
     std::uint64_t hash = 0;
-    for (const Item item : items(part)) hash = (std::rotl(hash, 23) ^ item.code) * 0x9E3779B97F4A7C15U;
+    for (const Item item : items(part)) hash = mix(hash, item.code);
     const auto known = cache_.find(hash);
     if (known != cache_.end() && std::ranges::equal(std::span(known->second.items, known->second.size), items(part)))
       parent.product = trace_.product(parent.product, known->second.count);
