@@ -32,12 +32,14 @@ def measure(command: Sequence[str | Path], folder: Path, limits: Limits, environ
     output, errors, peak = folder / "stdout", folder / "stderr", folder / "peak"
     memory = int(limits.gigabytes * 2**30)
     timed_out = threading.Event()
+    # PYTHONUNBUFFERED, which containers often set, would cost a peer that starts from Python a system call per atom.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     with output.open("wb") as stdout, errors.open("wb") as stderr:
         # A child's peak starts at its parent's size, so the small GNU time is the parent, not this script.
         process = subprocess.Popen(
             ["time", "--quiet", "--format=%M", f"--output={peak}", *command],
             cwd=folder,
-            env={**os.environ, **environment},
+            env={**inherited, **environment},
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=stderr,
