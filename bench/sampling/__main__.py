@@ -39,7 +39,7 @@ def _contenders(size: int, seed: int, samples: int, folder: Path) -> list[Conten
 
 def main() -> int:
     parser = argument_parser(__doc__)
-    parser.add_argument("cases", nargs="*", metavar="SIZE:SAMPLES", default=["3:500", "30:100"])
+    parser.add_argument("cases", nargs="*", metavar="SIZE:SAMPLES", default=["3:10000", "30:1000"])
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cases = []
