@@ -74,6 +74,7 @@ bool enumerate(const ground::Program& program, std::span<const ground::AtomId> s
     }
     finder.read(model);
     if (!visit(model)) return path.is_at_last_leaf();
+    finder.solver().leave_model();
     path.descend();
     if (!path.advance(path.depth())) return true;
   }

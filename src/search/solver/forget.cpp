@@ -14,7 +14,7 @@ void Solver::forget_clauses() {
   std::vector<std::uint32_t> idle;
   for (const std::uint32_t at : learnt_clauses_) {
     Clause clause = clauses_[at];
-    if (clause.grace() > 0)
+    if (clause.grace() > 0 && !schedule_.clauses_age_fast())
       clause.set_quality(clause.glue(), clause.grace() - 1);
     else if (clause.glue() > 2 && !is_reason(at))
       idle.push_back(at);

@@ -61,8 +61,15 @@ class Schedule {
     return mode() != before;
   }
 
-  [[nodiscard]] bool reduction_due() const { return conflicts_ >= next_reduction_; }
+  void on_enumerated_model() { models_plentiful_until_ = conflicts_ + 1000; }
+  /// While models keep coming, what was learnt is mostly about subtrees that are done, and only slows propagation.
+  [[nodiscard]] bool clauses_age_fast() const { return conflicts_ < models_plentiful_until_; }
+
+  [[nodiscard]] bool reduction_due() const {
+    return conflicts_ >= (clauses_age_fast() ? last_reduction_ + 200 : next_reduction_);
+  }
   void on_reduction() {
+    last_reduction_ = conflicts_;
     next_reduction_ = conflicts_ + 600 + static_cast<std::uint64_t>(7 * std::sqrt(static_cast<double>(conflicts_)));
   }
 
@@ -86,7 +93,8 @@ class Schedule {
     }
   }
 
-  std::uint64_t conflicts_ = 0, last_restart_ = 0, next_reduction_ = 2000;
+  std::uint64_t conflicts_ = 0, last_restart_ = 0;
+  std::uint64_t last_reduction_ = 0, next_reduction_ = 2000, models_plentiful_until_ = 0;
   bool repairing_ = true;
   std::size_t most_assigned_ = 0;
   std::uint64_t last_advance_ = 0;

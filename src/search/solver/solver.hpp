@@ -64,6 +64,8 @@ class Solver {
   [[nodiscard]] std::span<const Lit> assumptions() const { return assumptions_; }
 
   Outcome solve(std::uint64_t conflict_limit = unlimited);
+  /// After `satisfiable`: the search will go on to other models, and not come back to this one.
+  void leave_model() { schedule_.on_enumerated_model(); }
   /// After `unsatisfiable`: how many of the first assumptions are enough for that.
   [[nodiscard]] std::size_t failed_prefix() const { return inconsistent_ ? 0 : level() + 1; }
   /// After `unsatisfiable`: some assumptions that cannot all hold.
