@@ -38,10 +38,11 @@ def main() -> None:
     panels = figure.subplots(1, len(families), sharey=True, squeeze=False)[0]
     for panel, (family, curves) in zip(panels, families.items(), strict=True):
         for system, points in curves.items():
-            panel.loglog(*zip(*sorted(points), strict=True), marker="o", markersize=4, label=system)
-        panel.set(title=family, xlabel="size")
+            panel.semilogy(*zip(*sorted(points), strict=True), marker="o", markersize=4, label=system)
+        sizes = [size for points in curves.values() for size, _ in points]
+        panel.set(title=family, xlabel="size", xscale="log" if max(sizes) >= 10 * min(sizes) else "linear")
         panel.grid(alpha=0.3)
-        panel.legend(loc="lower right", fontsize="small")
+        panel.legend(fontsize="small")
     panels[0].set_ylabel("CPU seconds")
     figure.savefig(options.picture, dpi=110)
 
