@@ -65,8 +65,7 @@ Options::Options(const std::string& command, std::string_view summary, std::stri
 Options::~Options() = default;
 
 void Options::flag(const char* names, bool& target, const char* help) {
-  parser_->declared(parser_->app.add_flag_callback(
-      names, [&target] { target = true; }, help));
+  parser_->declared(parser_->app.add_flag_callback(names, [&target] { target = true; }, help));
 }
 
 void Options::each(const char* names, const char* placeholder, std::function<void(const std::string&)> read,
@@ -107,8 +106,7 @@ void Options::list(const char* names, const char* placeholder, std::vector<std::
 void Options::ignore_flags(const char* names) { parser_->declared(parser_->app.add_flag(names)); }
 
 void Options::ignore_values(const char* names) {
-  each(
-      names, "", [](const std::string&) {}, "");
+  each(names, "", [](const std::string&) {}, "");
 }
 
 void Options::positional(const char* placeholder, std::vector<std::string>& target, const char* help) {

@@ -60,18 +60,16 @@ class Options {
   /// A string, a double, an unsigned integer or a pair of a name and one of these; or an optional or a vector of them.
   template <class T>
   void value(const char* names, const char* placeholder, T& target, const char* help) {
-    each(
-        names, placeholder, [&target](const std::string& text) { read_value(text, target); }, help);
+    each(names, placeholder, [&target](const std::string& text) { read_value(text, target); }, help);
   }
   /// One of a few words: `{{"auto", Method::automatic}, {"twin", Method::twin}}`.
   template <class T>
-  void one_of(const char* names, T& target, std::vector<std::pair<std::string, std::type_identity_t<T>>> words,
+  void one_of(const char* names, T& target, const std::vector<std::pair<std::string, std::type_identity_t<T>>>& words,
               const char* help) {
     std::vector<std::string> spellings;
     spellings.reserve(words.size());
     for (const auto& word : words) spellings.push_back(word.first);
-    pick(
-        names, std::move(spellings), [&target, words](std::size_t index) { target = words[index].second; }, help);
+    pick(names, std::move(spellings), [&target, words](std::size_t index) { target = words[index].second; }, help);
   }
   /// `a,b,c`, also given in several parts.
   void list(const char* names, const char* placeholder, std::vector<std::string>& target, const char* help);

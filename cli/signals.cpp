@@ -30,7 +30,7 @@ void on_signal(int number) {
 }  // namespace
 
 Signals::Signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = on_signal;
   for (std::size_t i = 0; i < handled.size(); ++i) {
     sigaction(handled[i], nullptr, &previous_[i]);

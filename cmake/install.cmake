@@ -7,7 +7,7 @@ add_library(propter_shared SHARED ${objects})
 target_link_libraries(propter_shared PRIVATE propter_tasks)
 target_link_options(propter_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 target_include_directories(propter_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(propter_shared INTERFACE cxx_std_20)
+target_compile_features(propter_shared INTERFACE cxx_std_23)
 set_target_properties(propter_shared PROPERTIES OUTPUT_NAME propter EXPORT_NAME propter LINKER_LANGUAGE CXX
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 

@@ -13,7 +13,7 @@ namespace {
 struct Quantity {
   const char* key;
   const char* title;
-  Estimate Effect::*member;
+  Estimate Effect::* member;
 };
 constexpr std::array quantities{Quantity{"ate", "effect (ATE)", &Effect::ate},
                                 Quantity{"mean_treated", "mean treated", &Effect::mean_treated},

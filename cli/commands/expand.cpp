@@ -72,9 +72,8 @@ Verdict expand_as_json(Console& console, const Program& program, ExpandOptions o
   start(result.verdict);
   json.close(']');
   json.field("exhausted", result.exhausted);
-  if (result.optimum && result.optimum->find('/') == std::string::npos)
-    json.key("optimum").raw_value() << *result.optimum;
-  if (result.optimum && result.optimum->find('/') != std::string::npos) json.field("optimum", *result.optimum);
+  if (result.optimum && !result.optimum->contains('/')) json.key("optimum").raw_value() << *result.optimum;
+  if (result.optimum && result.optimum->contains('/')) json.field("optimum", *result.optimum);
   if (options.trace)
     json.key("traces").array([&] {
       for (const std::vector<Causation>& trace : traces) write_trace(json, trace);

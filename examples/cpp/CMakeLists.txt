@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(what_if LANGUAGES CXX)
 
 find_package(propter 0.1 REQUIRED)

@@ -44,9 +44,8 @@ void bind_model(nb::module_& module) {
     return released(settings, [&](const Limits& limits) { return Model::compile(program, question, options, limits); });
   });
   module.def("load_model", Model::load, nb::call_guard<nb::gil_scoped_release>());
-  module.def("model_from_bytes", [](const nb::bytes& bytes) {
-    return Model::from_bytes({bytes.c_str(), bytes.size()});
-  });
+  module.def("model_from_bytes",
+             [](const nb::bytes& bytes) { return Model::from_bytes({bytes.c_str(), bytes.size()}); });
 
   nb::class_<Model>(module, "Model")
       .def("__deepcopy__", same_object)

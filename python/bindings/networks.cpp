@@ -49,11 +49,8 @@ void bind_networks(nb::module_& module) {
 
   nb::class_<Networks>(module, "Networks")
       .def(nb::init<>())
-      .def("bind",
-           [](Networks& networks, const std::string& name, const LoadedNetwork& loaded, bool logits,
-              double temperature) {
-             networks.bindings[name] = {loaded.network, logits, temperature};
-           })
+      .def("bind", [](Networks& networks, const std::string& name, const LoadedNetwork& loaded, bool logits,
+                      double temperature) { networks.bindings[name] = {loaded.network, logits, temperature}; })
       .def("bind_path",
            [](Networks& networks, const std::string& term, const std::string& path) { networks.inputs[term] = path; })
       .def("bind_arrays", [](Networks& networks, const std::string& term,

@@ -45,8 +45,8 @@ void bind_batch(nb::module_& module) {
                          const std::string& target, const nb::dict& settings) {
     const BatchSummary summary = released(settings, [&](const Limits& limits) {
       OutputFile file(target);
-      BatchSummary result = answer_batch(
-          subject, question, source, [&](std::string_view text) { file.write(text); }, limits);
+      BatchSummary result =
+          answer_batch(subject, question, source, [&](std::string_view text) { file.write(text); }, limits);
       file.commit();
       return result;
     });

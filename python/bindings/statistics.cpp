@@ -66,9 +66,8 @@ nb::list ask_samples(const Program& program, const Question& question, std::uint
     for (const SampledAtom& atom : sample.choices) note(atom);
     ++row;
   };
-  released(settings, [&](const Limits& limits) {
-    sample_worlds(program, question, {count, seed}, with_choices, visit, limits);
-  });
+  released(settings,
+           [&](const Limits& limits) { sample_worlds(program, question, {count, seed}, with_choices, visit, limits); });
   return list_of(columns, [](const Column& column) {
     return nb::make_tuple(column.name, nb::bytes(column.holds.data(), column.holds.size()), column.values);
   });

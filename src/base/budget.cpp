@@ -98,7 +98,10 @@ Budget::Budget(Limits limits) : state_(std::make_unique<State>()), ticks_(Ticker
 }
 
 Budget::~Budget() {
-  enter({});
+  try {
+    enter({});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): out of memory, the last stage goes untimed
+  }
   Ticker::leave();
 }
 

@@ -17,8 +17,7 @@ std::string excerpt(const Place& place) {
   std::string_view rest = place.line_text;
   rest.remove_prefix(first_characters(rest, skipped).size());
   std::string shown(first_characters(rest, window));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::replace_if(shown.begin(), shown.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
   const std::string_view opening = skipped > 0 ? "..." : "";
   const std::string number = std::to_string(place.line);
   std::string text = formatted("  {} | {}{}{}\n", number, opening, shown, shown.size() < rest.size() ? "..." : "");

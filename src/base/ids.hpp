@@ -11,8 +11,10 @@
 namespace propter {
 
 template <class Id>
-requires std::is_enum_v<Id> || std::is_integral_v<Id>
-[[nodiscard]] constexpr std::uint32_t raw(Id id) { return static_cast<std::uint32_t>(id); }
+  requires std::is_enum_v<Id> || std::is_integral_v<Id>
+[[nodiscard]] constexpr std::uint32_t raw(Id id) {
+  return static_cast<std::uint32_t>(id);
+}
 
 /// The id that refers to nothing.
 template <class Id>
@@ -76,7 +78,7 @@ class FlatLists {
 
   /// `items` must not point into this container.
   Id add(std::span<const T> items) {
-    items_.insert(items_.end(), items.begin(), items.end());
+    items_.append_range(items);
     return close();
   }
   /// Appends to the list that the next `close` ends.

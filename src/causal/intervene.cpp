@@ -129,8 +129,7 @@ class Surgery {
       if (!has_own_version(head) || !survives(head, bodies[rule])) continue;
       body.clear();
       for (const Literal literal : bodies[rule]) body.push_back(after_interventions(literal));
-      if (const Mechanism* forced = mechanisms_.of(head))
-        body.insert(body.end(), forced->guard.begin(), forced->guard.end());
+      if (const Mechanism* forced = mechanisms_.of(head)) body.append_range(forced->guard);
       program_.add_rule(version_[head], body, span);
     }
     for (const Mechanism& forced : mechanisms_.all())
@@ -157,7 +156,7 @@ Counterfactual intervene(Program program, const Question& question, Method metho
   for (const AtomId atom : result.program.atoms.ids()) result.origins.push_back({atom});
   const Mechanisms mechanisms(result, question);
 
-  result.conditions.insert(result.conditions.end(), question.after.begin(), question.after.end());
+  result.conditions.append_range(question.after);
   for (const Variable& variable : question.observable) {
     const ChoiceId setting = result.observable.emplace_back(add_setting(result.program, variable, true));
     result.conditions.push_back({agreement(result.program, variable, setting), variable.name, variable.span});
@@ -171,7 +170,9 @@ Counterfactual intervene(Program program, const Question& question, Method metho
     surgery.plan_twin();
   } else {
     std::vector<AtomId> actual_roots;
+    actual_roots.reserve(question.evidence.size());
     std::vector<AtomId> intervened_roots;
+    intervened_roots.reserve(question.queries.size());
     for (const NamedLiteral& seen : question.evidence) actual_roots.push_back(seen.literal.atom());
     for (const NamedLiteral& seen : std::span(result.conditions).last(question.observable.size()))
       actual_roots.push_back(seen.literal.atom());

@@ -100,8 +100,8 @@ void Mechanisms::switch_by(const Program& program, const Variable& variable, Cho
       forced.keeps_rules = false;
       forced.causes.clear();
     }
-    for (auto& cause : forced.causes) cause.insert(cause.end(), left_alone.begin(), left_alone.end());
-    forced.guard.insert(forced.guard.end(), left_alone.begin(), left_alone.end());
+    for (auto& cause : forced.causes) cause.append_range(left_alone);
+    forced.guard.append_range(left_alone);
     for (const Mention& mention : group)
       if (mention.literal.positive()) forced.causes.push_back({mention.outcome});
   }

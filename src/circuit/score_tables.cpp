@@ -52,8 +52,7 @@ double DecisionSpace::choose(std::uint32_t decision, std::span<const ScoreTable>
 
 ScoreTable DecisionSpace::maximise_out(std::uint32_t decision, std::span<const ScoreTable> tables) {
   ScoreTable result;
-  for (const ScoreTable& table : tables)
-    result.scope.insert(result.scope.end(), table.scope.begin(), table.scope.end());
+  for (const ScoreTable& table : tables) result.scope.append_range(table.scope);
   sort_uniquely(result.scope);
   std::erase(result.scope, decision);
   result.scores.resize(static_cast<std::size_t>(rows(result.scope)));
@@ -78,8 +77,7 @@ Elimination::Elimination(DecisionSpace& space, std::vector<ScoreTable> tables, c
   const auto eliminate = [&](std::uint32_t decision, double most_rows) {
     budget.poll();
     std::vector<std::uint32_t> scope;
-    for (const std::size_t table : tables_of[decision])
-      scope.insert(scope.end(), tables[table].scope.begin(), tables[table].scope.end());
+    for (const std::size_t table : tables_of[decision]) scope.append_range(tables[table].scope);
     sort_uniquely(scope);
     if (kept[decision] || space.rows(scope) > most_rows) return false;
     Bucket& bucket = buckets_.emplace_back(Bucket{decision});

@@ -5,6 +5,7 @@
 #include <deque>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "circuit/evaluate.hpp"
 
@@ -226,8 +227,7 @@ class StrategySearch {
 
 std::optional<Strategy> best_strategy(const DecisionProblem& problem, Budget& budget) {
   constexpr double most_rows_tabulated = 256;
-  std::vector<std::uint32_t> value_counts;
-  for (const InputRange decision : problem.decisions) value_counts.push_back(decision.count);
+  auto value_counts = problem.decisions | std::views::transform(&InputRange::count) | std::ranges::to<std::vector>();
   DecisionSpace space(std::move(value_counts));
 
   PayoffsByScope narrow;

@@ -31,7 +31,7 @@ std::size_t RecordSplitter::split(std::string_view text, bool ends_file) {
   if (end == std::string_view::npos && !ends_file) return 0;
   std::string_view line = text.substr(0, end);
   const std::size_t length = std::min(line.size() + 1, text.size());
-  if (line.find('"') != std::string_view::npos) return split_quoted(text, ends_file);
+  if (line.contains('"')) return split_quoted(text, ends_file);
 
   // Lines without quotes are nearly all lines, and need none of the parser's work per byte.
   if (line.ends_with('\r')) line.remove_suffix(1);

@@ -8,8 +8,7 @@ namespace propter::data {
 namespace {
 
 bool could_be_formula(std::string_view cell) {
-  return cell.size() > 1 && std::string_view("=+-@\t\r").find(cell[0]) != std::string_view::npos &&
-         !parse_number(cell, DecimalMark::point);
+  return cell.size() > 1 && std::string_view("=+-@\t\r").contains(cell[0]) && !parse_number(cell, DecimalMark::point);
 }
 
 /// Semicolons and tabs count too: some spreadsheets split at them, which could start a formula in mid-cell.
@@ -43,7 +42,7 @@ void Writer::number(double value) {
 
 void Writer::copy(const Table& table, std::size_t row, std::size_t column) {
   const std::string_view cell = table.text(row, column);
-  const bool local_spelling = table.header().decimal_mark == DecimalMark::comma && cell.find(',') != std::string::npos;
+  const bool local_spelling = table.header().decimal_mark == DecimalMark::comma && cell.contains(',');
   const auto number = local_spelling ? table.plain_number(row, column) : std::nullopt;
   text(number ? *number : cell);
 }

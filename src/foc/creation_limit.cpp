@@ -24,7 +24,7 @@ bool has_cycle_through_negation(const ground::Program& program) {
 
 std::vector<Literal> fresh_literals(const Expansion& expansion) {
   std::vector<Literal> all;
-  for (const std::vector<Literal>& of_type : expansion.created) all.insert(all.end(), of_type.begin(), of_type.end());
+  for (const std::vector<Literal>& of_type : expansion.created) all.append_range(of_type);
   std::erase(all, never);
   return all;
 }

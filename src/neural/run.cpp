@@ -169,7 +169,7 @@ Diagnostic unbound_network(const ground::NeuralCall& call) { return Call{call.ne
 
 void require_declared(const Networks& networks, std::span<const std::string> declared) {
   for (const auto& [name, binding] : networks.bindings) {
-    if (std::ranges::find(declared, name) == declared.end())
+    if (!std::ranges::contains(declared, name))
       throw input_error(formatted("the program has no network {}", name),
                         declared.empty() ? "" : formatted("its networks are {}", join_terms(declared)));
   }

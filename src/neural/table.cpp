@@ -89,7 +89,7 @@ class TableNetwork final : public Network {
     const std::string* missing = nullptr;
     for (const std::string& outcome : outcomes) {
       const auto column = header.find(term_key(outcome));
-      if (column && std::ranges::find(columns, *column) == columns.end())
+      if (column && !std::ranges::contains(columns, *column))
         columns.push_back(*column);
       else
         missing = &outcome;

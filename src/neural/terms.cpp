@@ -55,7 +55,7 @@ std::string join_terms(std::span<const std::string> terms) {
 std::optional<Compound> as_compound(std::string_view term) {
   std::vector<std::size_t> brackets;
   scan_term(term, [&](std::size_t at, int depth) {
-    if (depth == 0 && std::string_view("()[]").find(term[at]) != std::string_view::npos) brackets.push_back(at);
+    if (depth == 0 && std::string_view("()[]").contains(term[at])) brackets.push_back(at);
   });
   if (brackets.size() != 2 || brackets[1] + 1 != term.size() || (term.back() == ']') != (brackets[0] == 0)) return {};
   return Compound{std::string(term.substr(0, brackets[0])),

@@ -6,7 +6,7 @@
 namespace propter::report {
 namespace {
 
-Html describe_estimates(std::string_view title, const Effects& effects, Estimate Effect::*quantity) {
+Html describe_estimates(std::string_view title, const Effects& effects, Estimate Effect::* quantity) {
   std::vector<std::pair<const char*, Estimate>> estimates{{"AIPW", effects.aipw.*quantity},
                                                           {"IPW", effects.ipw.*quantity}};
   if (effects.plug_in) estimates.emplace_back("plug-in", *effects.plug_in.*quantity);

@@ -31,7 +31,7 @@ class GraphBuilder {
   }
 
   /// Gives a literal of the question a node, even if its atom has no name of its own.
-  void mark(const NamedLiteral& named, bool Marks::*mark, std::string_view verb) {
+  void mark(const NamedLiteral& named, bool Marks::* mark, std::string_view verb) {
     const bool negated = named.name.starts_with("\\+") || named.name.starts_with('~');
     const AtomId atom = named.literal.atom();
     const bool has_name = program_.atoms[atom].label != none<Label>;

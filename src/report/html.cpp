@@ -28,7 +28,7 @@ svg text.name { font: 13px ui-monospace, monospace; fill: #1d2530; }
 std::string escaped(std::string_view text) {
   std::string result;
   for (const char byte : text) {
-    if (std::string_view("<>&\"'").find(byte) == std::string_view::npos) {
+    if (!std::string_view("<>&\"'").contains(byte)) {
       result += byte;
     } else {
       result += formatted("&#{};", static_cast<int>(byte));

@@ -23,8 +23,10 @@ struct Html {
 [[nodiscard]] std::string escaped(std::string_view text);
 [[nodiscard]] inline std::string escaped(const Html& html) { return html.markup; }
 template <class Number>
-requires std::is_arithmetic_v<Number>
-[[nodiscard]] Number escaped(Number number) { return number; }
+  requires std::is_arithmetic_v<Number>
+[[nodiscard]] Number escaped(Number number) {
+  return number;
+}
 
 /// Fills in a pattern of markup, escaping every argument that is not `Html`.
 template <class... Arguments>

@@ -1,9 +1,9 @@
 #include "sample/beliefs.hpp"
 
 #include <algorithm>
-#include <boost/range/adaptor/reversed.hpp>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace propter::sample {
 namespace {
@@ -39,7 +39,7 @@ class Propagation {
         budget.poll();
         if (gates_.gates[gate].kind != GateKind::face) beliefs.prior[gate] = bounded(update(gate, 0));
       }
-      for (const GateId gate : boost::adaptors::reverse(order_)) {
+      for (const GateId gate : std::views::reverse(order_)) {
         budget.poll();
         if (gates_.gates[gate].kind != GateKind::face) update(gate, round == 0 ? 1 : 0.5);
       }

@@ -1,9 +1,9 @@
 #include "sample/plan.hpp"
 
 #include <algorithm>
-#include <boost/range/adaptor/reversed.hpp>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "sample/beliefs.hpp"
 
@@ -121,7 +121,7 @@ class Planner {
     }
     Tree tree = grow(root);
     const bool has_dice = claim_dice(tree);
-    for (const Tree::Node& node : boost::adaptors::reverse(tree.nodes))
+    for (const Tree::Node& node : std::views::reverse(tree.nodes))
       if (node.wire.gate == root || is_private(node.wire.gate))
         plan_.order.push_back(gates_.components.of[node.wire.gate]);
     if (!has_dice || !(tree.required || is_steered(root))) return;

@@ -47,7 +47,7 @@ class Path {
 
   /// Is it plain, with no more search, that the solver's model is the last?
   [[nodiscard]] bool is_at_last_leaf() const {
-    return std::find(is_second_branch_.begin(), is_second_branch_.end(), false) == is_second_branch_.end() &&
+    return !std::ranges::contains(is_second_branch_, false) &&
            std::ranges::all_of(shown_, [&](Lit lit) { return solver_.level(lit) <= depth(); });
   }
 

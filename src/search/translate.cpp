@@ -106,9 +106,8 @@ class Translator {
       each_part(atom, [&](Literal part) { through_negation |= !part.positive() && inside(part); });
     // Often no choice has a say in such a cycle, and then no model needs to be checked for being two-valued.
     if (through_negation && !in_every_world_)
-      in_every_world_ = ground::well_founded_model(
-                            program_, [](AtomId) { return ground::Truth::undefined; }, budget_)
-                            .truth;
+      in_every_world_ =
+          ground::well_founded_model(program_, [](AtomId) { return ground::Truth::undefined; }, budget_).truth;
     const auto known = [&](AtomId atom) {
       return through_negation ? (*in_every_world_)[atom] : ground::Truth::undefined;
     };
@@ -149,7 +148,7 @@ class Translator {
   /// habit of trying false first makes few atoms true.
   Lit conjunction(std::vector<Lit>& parts, Lit name, bool positive = true) {
     std::erase(parts, true_lit);
-    if (std::ranges::find(parts, false_lit) != parts.end()) parts.assign(1, false_lit);
+    if (std::ranges::contains(parts, false_lit)) parts.assign(1, false_lit);
     if (name == none<Lit>) {
       if (parts.size() <= 1) return parts.empty() ? true_lit : parts[0];
       name = positive ? fresh() : ~fresh();

@@ -138,6 +138,7 @@ std::vector<double> known_propensities(const Frame& frame, const Design& design)
 void fit_the_rest(ScoredRows& rows, const Frame& frame, const Design& design, Budget& budget) {
   budget.enter("fitting");
   std::vector<const Column*> covariates;
+  covariates.reserve(design.covariates.size());
   for (const std::string& name : design.covariates) covariates.push_back(&frame[name]);
   const std::size_t features = count_features(covariates);
   if (features > max_features)

@@ -56,7 +56,7 @@ class FrameBuilder {
     for (std::size_t i = 0; i < numeric_.size(); ++i) {
       const auto part = numbers.subspan(i * block.rows(), block.rows());
       std::vector<double>& values = frame.columns[numeric_[i].index].values;
-      values.insert(values.end(), part.begin(), part.end());
+      values.append_range(part);
     }
     for (std::size_t row = 0; row < block.rows(); ++row) {
       frame.lines.push_back(block.line(row));

@@ -27,7 +27,7 @@ std::optional<std::string> append_row(Predictions& into, std::span<const double>
                      logits ? "finite number" : "probability");
   }
   if (binary) into.probabilities.push_back(logits ? 0 : 1 - outputs[0]);
-  into.probabilities.insert(into.probabilities.end(), outputs.begin(), outputs.end());
+  into.probabilities.append_range(outputs);
   const auto row = std::span(into.probabilities).subspan(first);
   if (logits) {
     const double top = *std::ranges::max_element(row);
@@ -147,6 +147,7 @@ Predictions predictions_from(const data::Table& table, const std::string& label_
   const std::size_t label = header.require(label_column);
   if (table.rows() == 0) throw header.error("there are no rows below the header");
   std::vector<std::size_t> columns;
+  columns.reserve(options.outcomes.size());
   for (const std::string& name : options.outcomes) columns.push_back(header.require(name));
   if (columns.empty()) columns = guess_outcome_columns(table, label, options.logits);
   if (columns.empty()) throw header.error("no column holds probabilities", "the file needs a column per outcome");

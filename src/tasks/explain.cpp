@@ -23,7 +23,7 @@ class Explainer {
 
   void add_proofs(Explanation& explanation, ground::Literal query, std::size_t most, Budget& budget) {
     std::vector<ground::Literal> roots{query};
-    roots.insert(roots.end(), conditions_.begin(), conditions_.end());
+    roots.append_range(conditions_);
     ground::Slice slice = cones_.slice(roots);
     const ground::AtomId goal = slice.program.add_atom();
     slice.program.add_rule(goal, slice.roots);

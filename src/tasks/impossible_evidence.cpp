@@ -71,7 +71,7 @@ Diagnostic impossible_evidence(const causal::Counterfactual& worlds, Budget& bud
   budget.enter("explaining the impossible evidence");
   ground::Program program = worlds.program;
   Conflict conflict{.suspects = ground::take_constraints(program)};
-  conflict.suspects.insert(conflict.suspects.end(), worlds.conditions.begin(), worlds.conditions.end());
+  conflict.suspects.append_range(worlds.conditions);
   // Part of the evidence can be much harder than all of it. A longer list is better than no message.
   finishes_within(5, budget, [&](Budget& patience) { narrow(conflict, program, patience); });
   return describe(std::move(conflict));

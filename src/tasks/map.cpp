@@ -115,7 +115,7 @@ Likeliest map(const Program& program, const Question& question, const Limits& li
     tasks::Problem problem = tasks::pose_single(call, question, "map");
     std::vector<ground::Literal> roots = std::exchange(problem.goal.queries, {});
     const std::size_t query_count = roots.size();
-    roots.insert(roots.end(), problem.goal.conditions.begin(), problem.goal.conditions.end());
+    roots.append_range(problem.goal.conditions);
     Likeliest result{.log_probability = -tasks::weigh(problem, call.budget).front().log()};
 
     // Searched together, independent parts would multiply their effort.

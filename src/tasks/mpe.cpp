@@ -13,6 +13,7 @@ namespace {
 
 ground::AtomSet reached_by_goal(const tasks::Problem& problem) {
   std::vector<ground::AtomId> roots;
+  roots.reserve(problem.goal.conditions.size() + problem.goal.queries.size());
   for (const ground::Literal literal : problem.goal.conditions) roots.push_back(literal.atom());
   for (const ground::Literal literal : problem.goal.queries) roots.push_back(literal.atom());
   return ground::reachable(ground::dependencies(problem.worlds.program), roots);

@@ -34,7 +34,7 @@ ground::Grounding ProblogProgram::ground(const Sources& with_request, const grou
 std::vector<std::string> ProblogProgram::networks() const {
   std::vector<std::string> names;
   for (const problog::NetworkUse& use : problog::list_networks(*clauses))
-    if (std::ranges::find(names, use.network) == names.end()) names.push_back(use.network);
+    if (!std::ranges::contains(names, use.network)) names.push_back(use.network);
   return names;
 }
 

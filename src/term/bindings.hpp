@@ -27,7 +27,7 @@ class Bindings {
   }
   void open_frame(std::span<const Term> saved) {
     base_ = static_cast<std::uint32_t>(slots_.size());
-    slots_.insert(slots_.end(), saved.begin(), saved.end());
+    slots_.append_range(saved);
   }
   /// Each variable's value, or `none<Term>`.
   [[nodiscard]] std::span<const Term> frame() const { return std::span(slots_).subspan(base_); }

@@ -1,11 +1,5 @@
 #include "term/number.hpp"
 
-// GCC 12 warns wrongly inside cpp_int.
-#if !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#pragma GCC diagnostic ignored "-Warray-bounds"
-#endif
 #define BOOST_MP_STANDALONE
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>

@@ -52,13 +52,7 @@ inline constexpr std::string_view vocabulary[] = {
 inline constexpr std::uint32_t cells_per_atom = 3;
 
 /// `"true"_atom`. A name outside the vocabulary does not compile.
-#if defined(__clang__) && __clang_major__ < 15
-constexpr  // it fails to fold a consteval call inside a template
-#else
-consteval
-#endif
-    Term
-    operator""_atom(const char* text, std::size_t size) {
+consteval Term operator""_atom(const char* text, std::size_t size) {
   std::uint32_t index = 0;
   while (vocabulary[index] != std::string_view(text, size)) ++index;
   return tagged(Tag::ground_node, index * cells_per_atom);

@@ -88,7 +88,7 @@ Results run(const Circuit& circuit, std::span<const std::uint32_t> sizes, const 
   batch.seed = [](std::size_t, std::size_t query, std::span<double> upstream) { upstream[1 + query] = 1; };
   batch.store = [&](const Gradient& gradient) {
     Row& stored = results.gradients[gradient.row * queries + gradient.direction];
-    stored.insert(stored.end(), gradient.values.begin(), gradient.values.end());
+    stored.append_range(gradient.values);
   };
   batch.instructions = instructions;
   Budget budget;

@@ -18,7 +18,7 @@ constexpr std::array methods{Method::automatic, Method::tree,      Method::forwa
 template <class Add>
 std::vector<double> evaluate(const circuit::Circuit& circuit, std::span<const double> inputs, Add add) {
   std::vector<double> values{0, 1};
-  values.insert(values.end(), inputs.begin(), inputs.end());
+  values.append_range(inputs);
   for (const circuit::SumId sum : circuit.sums.ids()) {
     double total = 0;
     for (const auto product : circuit.sums[sum])

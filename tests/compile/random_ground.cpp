@@ -90,7 +90,7 @@ class Generator {
       }
     }
     variables_.push_back(values);
-    atoms_.insert(atoms_.end(), values.begin(), values.end());
+    atoms_.append_range(values);
   }
 
   AtomId add_threshold(const Atoms& pool) {
@@ -118,7 +118,7 @@ class Generator {
       }
       if (!recursive) atoms_.push_back(head);
     }
-    if (recursive) atoms_.insert(atoms_.end(), heads.begin(), heads.end());
+    if (recursive) atoms_.append_range(heads);
   }
 
   /// Reachability over uncertain edges, one-way or two-way.
@@ -133,7 +133,7 @@ class Generator {
       program_.add_rule(to, {link, from == to ? ground::always : Literal(from)});
       if (below(2) == 0) program_.add_rule(from, {link, to});
     }
-    atoms_.insert(atoms_.end(), nodes.begin(), nodes.end());
+    atoms_.append_range(nodes);
   }
 
   std::mt19937 random_;

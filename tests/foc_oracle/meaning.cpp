@@ -178,7 +178,7 @@ int Meaning::weight(const Law& select, const Tuple& picked) {
 
 void Meaning::add_effects(const Law& law, Pair reading, const Selection& selection, Atoms& effects) {
   const auto descend = [&](const Tuple& values) {
-    context_.insert(context_.end(), values.begin(), values.end());
+    context_.append_range(values);
     add_effects(law.parts[0], reading, selection, effects);
     context_.resize(context_.size() - values.size());
   };
@@ -208,7 +208,7 @@ void Meaning::add_effects(const Law& law, Pair reading, const Selection& selecti
 void Meaning::walk_sites(const Law& law, const std::function<void(const Law&, const Site&)>& visit) {
   if (law.op == "Or" || law.op == "Select" || law.op == "New") visit(law, {law.occurrence, context_});
   any_binding(law.bound, [&](const Tuple& values) {
-    context_.insert(context_.end(), values.begin(), values.end());
+    context_.append_range(values);
     for (const Law& part : law.parts) walk_sites(part, visit);
     context_.resize(context_.size() - values.size());
     return false;
@@ -257,9 +257,7 @@ bool Meaning::satisfies_definitions_and_sentences(const Atoms& structure) {
            });
   };
   return std::ranges::all_of(theory_.sentences,
-                             [&](const Expr& sentence) {
-                               return holds(sentence, {structure, structure});
-                             }) &&
+                             [&](const Expr& sentence) { return holds(sentence, {structure, structure}); }) &&
          std::ranges::all_of(theory_.definitions, is_fixpoint);
 }
 

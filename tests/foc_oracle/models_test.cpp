@@ -103,7 +103,7 @@ bool compare_on_fixed_domain(const toy::Theory& theory) {
 }
 
 bool compare_on_open_domain(const toy::Theory& theory) {
-  if (toy::text(theory).find("New") == std::string::npos) return false;
+  if (!toy::text(theory).contains("New")) return false;
   const auto few = toy::all_models(theory, 1);
   const auto more = toy::all_models(theory, 2);
   if (!few || !more) return false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace toy {
@@ -89,8 +90,7 @@ std::vector<Setting> branches(const Law& law) {
 }
 
 std::vector<Tuple> picks_of(const Law& law, const std::array<int, 3>& sizes) {
-  std::vector<Type> types;
-  for (const Variable one : law.bound) types.push_back(one.type);
+  const auto types = law.bound | std::views::transform(&Variable::type) | std::ranges::to<std::vector>();
   return tuples(types, sizes);
 }
 

@@ -18,7 +18,7 @@ namespace propter::fuzz {
 inline void ground_text(const std::string& name, std::string_view input) {
   // These would read whatever files the bytes name.
   for (const std::string_view word : {"consult", "_load", "/dev", "/proc", "../"})
-    if (input.find(word) != std::string_view::npos) return;
+    if (input.contains(word)) return;
   Sources sources;
   Budget budget({.timeout_seconds = 0.2, .max_memory_bytes = std::size_t{1500} << 20U});
   problog::Environment environment;

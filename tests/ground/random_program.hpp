@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "ground/program.hpp"
@@ -13,7 +14,7 @@ namespace propter::ground::testing {
 
 inline unsigned seed_count(unsigned usual) {
   const char* asked = std::getenv("PROPTER_SEEDS");
-  return asked != nullptr ? static_cast<unsigned>(std::atoi(asked)) : usual;
+  return asked != nullptr ? static_cast<unsigned>(std::stoul(asked)) : usual;
 }
 
 class Dice {

@@ -30,8 +30,8 @@ TEST(WellFounded, AgreesWithTheAlternatingFixpoint) {
   for (unsigned seed = 0; seed < seed_count(1500); ++seed) {
     Dice dice(seed);
     const Program program = random_program(dice);
-    const WellFoundedModel in_every_world = well_founded_model(
-        program, [](AtomId) { return Truth::undefined; }, budget);
+    const WellFoundedModel in_every_world =
+        well_founded_model(program, [](AtomId) { return Truth::undefined; }, budget);
     const std::vector<Valuation> worlds = all_worlds(program);
     WellFounded evaluator(program);
     for (int tries = 0; tries < 8; ++tries) {

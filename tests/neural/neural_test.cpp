@@ -34,10 +34,8 @@ std::string refusal(const NeuralCall& call, const Binding& binding) {
 }
 
 Binding constant(const Numbers& row, bool logits = false, double temperature = 1) {
-  return {function_network([row](std::span<const CallTerms>) {
-            return Tensor{{1, row.size()}, row};
-          }),
-          logits, temperature};
+  return {function_network([row](std::span<const CallTerms>) { return Tensor{{1, row.size()}, row}; }), logits,
+          temperature};
 }
 
 Binding table(const std::string& text) {

@@ -32,8 +32,6 @@ std::string answers(std::string_view text, std::string_view options = "", std::s
 /// "KIND LINE:COLUMN message | help"
 std::string failure(std::string_view text, std::string_view options = "", std::string name = "test.pl",
                     Limits limits = {});
-inline bool mentions(std::string_view text, std::string_view words) {
-  return text.find(words) != std::string_view::npos;
-}
+inline bool mentions(std::string_view text, std::string_view words) { return text.contains(words); }
 
 }  // namespace propter::problog::testing

@@ -43,14 +43,13 @@ std::size_t by_column(std::size_t /*row*/, std::size_t column) { return column; 
 std::size_t count_models(const Program& program, std::span<const AtomId> shown, const Settings& settings = {}) {
   Budget budget;
   std::size_t count = 0;
-  EXPECT_TRUE(enumerate(
-      program, shown, [&](const Model&) { return ++count > 0; }, budget, settings));
+  EXPECT_TRUE(enumerate(program, shown, [&](const Model&) { return ++count > 0; }, budget, settings));
   return count;
 }
 
 std::vector<AtomId> cells(const Board& board) {
   std::vector<AtomId> all;
-  for (const auto& row : board) all.insert(all.end(), row.begin(), row.end());
+  for (const auto& row : board) all.append_range(row);
   return all;
 }
 

@@ -80,9 +80,7 @@ TEST(Why, KeepsTheNamedPredicates) {
   EXPECT_NEAR(causes[0].sufficiency.value_or(0), 0.4, 1e-12);
   EXPECT_EQ(error_from([&] { return why(program, {{"ok"}}, {"tt"}); }).failure, Failure::usage);
   EXPECT_EQ(error_from([&] { return why(program, {{"ok", "t"}}); }).failure, Failure::usage);
-  EXPECT_EQ(error_from([&] {
-              return why(program, {{"ok"}, {"t=false", "h=false"}});
-            }).kind,
+  EXPECT_EQ(error_from([&] { return why(program, {{"ok"}, {"t=false", "h=false"}}); }).kind,
             "InconsistentEvidenceError");
 }
 

@@ -18,8 +18,9 @@ struct Lanes {
 
   template <class Make>
   static Value each(Make make) {
-    return [&]<std::size_t... i>(std::index_sequence<i...>) { return Value{{make(i)...}}; }
-    (std::make_index_sequence<vectors>());
+    return [&]<std::size_t... i>(std::index_sequence<i...>) {
+      return Value{{make(i)...}};
+    }(std::make_index_sequence<vectors>());
   }
   static Value zero() {
     return each([](std::size_t) { return Vector(0.0); });

@@ -129,7 +129,7 @@ class BranchingSolver final : public Solver {
     for (const std::uint32_t part : residual_.parts.ids()) {
       const auto found = residual_.parts[part];
       parts_.push_back({items_.size(), items_.size() + found.size(), residual_.decisions[part]});
-      items_.insert(items_.end(), found.begin(), found.end());
+      items_.append_range(found);
     }
   }
 
@@ -154,7 +154,7 @@ class BranchingSolver final : public Solver {
       keys_.emplace_back().reserve(std::max(block_items, key.size()));
     std::vector<Item>& block = keys_.back();
     cache_[hash] = {block.data() + block.size(), static_cast<std::uint32_t>(key.size()), count};
-    block.insert(block.end(), key.begin(), key.end());
+    block.append_range(key);
   }
 
   [[nodiscard]] NodeId indicator(std::size_t query) const {

@@ -6,7 +6,7 @@ Differentiated differentiate(const circuit::Circuit& circuit, std::span<const No
                              Terms& terms, Budget& budget) {
   const NodeId first{static_cast<std::uint32_t>(circuit::first_input + first_wanted)};
   IdVector<NodeId, NodeId> values{circuit::zero, circuit::one};
-  values.insert(values.end(), inputs.begin(), inputs.end());
+  values.append_range(inputs);
   IdVector<NodeId, bool> wanted(raw(first), false);
   wanted.resize(values.size(), true);
   std::vector<Product> products;

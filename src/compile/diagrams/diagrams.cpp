@@ -37,7 +37,7 @@ Diagram Diagrams::node(std::uint32_t level, std::span<std::uint32_t> children) {
   if (nodes_.size() + children.size() >= (std::size_t{1} << 31U) - 2) throw OutOfReach();
   const auto offset = slot = static_cast<std::uint32_t>(nodes_.size());
   nodes_.push_back(level);
-  nodes_.insert(nodes_.end(), children.begin(), children.end());
+  nodes_.append_range(children);
   if (2 * ++node_count_ > unique_.size()) grow();
   return Diagram{2 * offset + negated};
 }

@@ -64,7 +64,7 @@ bool always_two_valued(const ground::Program& program, Budget& budget) {
   for (const ComponentId component : negative.ids())
     if (const auto members = components.members[component];
         negative[component] && !two_valued_alone(program, members, rules, budget))
-      doubtful.insert(doubtful.end(), members.begin(), members.end());
+      doubtful.append_range(members);
   return doubtful.empty() || all_two_valued(program, doubtful, budget);
 }
 

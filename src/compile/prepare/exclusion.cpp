@@ -116,7 +116,7 @@ void Exclusion::group_candidates(std::span<const Member> candidates) {
     if (family.size() > 1 && family.size() < candidates.size() && exclusive(family))
       add_group(family);
     else
-      loose.insert(loose.end(), family.begin(), family.end());
+      loose.append_range(family);
   });
   group_first_fit(loose);
 }
@@ -164,13 +164,15 @@ bool Exclusion::separable(std::span<Rule> rules, int depth) {
   if (std::ranges::all_of(rules, [&](const Rule& rule) { return rule.atom == rules[0].atom; })) return true;
   for (const Test& pivot : network_.tests[rules[0].cause]) {
     bool splits = false;
-    const bool shared = depth < deepest && std::ranges::all_of(rules, [&](Rule& rule) {
-                          const Test* test = exact_test(rule.cause, pivot.variable);
-                          if (test == nullptr) return false;
-                          rule.value = test->value;
-                          splits |= test->value != pivot.value;
-                          return true;
-                        });
+    const bool shared = depth < deepest && std::ranges::all_of(
+                                               rules,
+                                               [&](Rule& rule) {
+                                                 const Test* test = exact_test(rule.cause, pivot.variable);
+                                                 if (test == nullptr) return false;
+                                                 rule.value = test->value;
+                                                 splits |= test->value != pivot.value;
+                                                 return true;
+                                               });
     if (!shared || !splits) continue;
     std::ranges::sort(rules, {}, &Rule::value);
     bool all = true;

@@ -190,9 +190,7 @@ class Simplifier {
   }
 
   void copy_cycle(std::span<const AtomId> members) {
-    if (!certain_)
-      certain_ = ground::well_founded_model(
-          from_, [&](AtomId atom) { return known(atom); }, budget_);
+    if (!certain_) certain_ = ground::well_founded_model(from_, [&](AtomId atom) { return known(atom); }, budget_);
     const auto first_copy = static_cast<AtomId>(to_.atoms.size());
     const auto recursive = [&](Literal literal) { return literal.positive() && literal.atom() >= first_copy; };
     for (const AtomId atom : members) {

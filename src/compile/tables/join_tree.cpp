@@ -22,7 +22,7 @@ void discard(std::vector<T>& items) {
 
 /// One sum per row of a table, over the links that `target` sends to it.
 template <class Term>
-std::vector<NodeId> record_sums(std::span<const Link> tape, std::size_t rows, std::uint32_t Link::*target, Term term,
+std::vector<NodeId> record_sums(std::span<const Link> tape, std::size_t rows, std::uint32_t Link::* target, Term term,
                                 Workspace& workspace) {
   workspace.budget.reserve(3 * tape.size() * sizeof(Product));
   auto sums = FlatLists<std::uint32_t, Product>::grouped(rows, [&](auto emit) {
@@ -90,7 +90,7 @@ void JoinTree::run_part(std::size_t part, unsigned worker, const Node& joined, P
   const Scaled* left = numeric ? values(joined.left).data() : nullptr;
   const Scaled* right = numeric ? values(joined.right).data() : nullptr;
   const auto absorb = [&](std::span<const Link> links, std::uint32_t rows) {
-    if (joined.taped) result.tape.insert(result.tape.end(), links.begin(), links.end());
+    if (joined.taped) result.tape.append_range(links);
     if (!numeric) return;
     result.values.resize(rows);
     Scaled* sums = result.values.data();
@@ -125,8 +125,8 @@ void JoinTree::concatenate(std::vector<Part>& parts, Node& joined) {
     workspace_.budget.poll();
     const auto start = static_cast<std::uint32_t>(joined.table.rows());
     joined.part_starts.push_back(start);
-    joined.table.keys.insert(joined.table.keys.end(), part.keys.begin(), part.keys.end());
-    joined.values.insert(joined.values.end(), part.values.begin(), part.values.end());
+    joined.table.keys.append_range(part.keys);
+    joined.values.append_range(part.values);
     for (const Link& link : part.tape) joined.tape.push_back({link.left, link.right, start + link.result});
     part = {};
   }
@@ -218,7 +218,7 @@ JoinTree::Rows<NodeId> JoinTree::record_adjoints(TableId root, const Rows<NodeId
   for (std::uint32_t at = raw(root); at > raw(unit()); --at) {
     const TableId id{at};
     Node& joined = node(id);
-    const auto pass_on = [&](TableId input, std::uint32_t Link::*own, TableId sibling, std::uint32_t Link::*other) {
+    const auto pass_on = [&](TableId input, std::uint32_t Link::* own, TableId sibling, std::uint32_t Link::* other) {
       if (!node(input).probed) return;
       const auto term = [&](Link link) { return Product{result[id][link.result], values[sibling][link.*other]}; };
       result[input] = record_sums(joined.tape, values[input].size(), own, term, workspace_);

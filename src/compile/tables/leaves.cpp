@@ -78,6 +78,7 @@ class LeafBuilder {
   void add_choice(VariableId variable) {
     const auto weights = problem_.weights_of(network_.variables[variable].choice);
     std::vector<WeightedEffect> rows;
+    rows.reserve(weights.size());
     for (std::uint32_t value = 0; value < weights.size(); ++value) rows.push_back({{value}, weights[value]});
     Layout layout{{{variable, {1, 1, 0}, absent, 0}}, leaves_.columns[variable].bits};
     add_leaf(std::move(layout), rows, [](VariableId) { return true; });

@@ -34,7 +34,7 @@ Literal Track::any_way(const std::vector<std::vector<Literal>>& ways) {
     if (std::ranges::count(way, never) > 0) continue;
     std::erase(way, always);
     if (way.empty()) return always;
-    terms.insert(terms.end(), way.begin(), way.end());
+    terms.append_range(way);
     terms.push_back(never);
   }
   return gates_.any_conjunction(terms);

@@ -48,7 +48,7 @@ class Races {
     }
     // Read on the copies, the evidence needs only the actual race, and not all three steps a second time.
     const bool moves_evidence = !needed.empty() && !expansion_.reading.keep_all;
-    if (moves_evidence) needed.insert(needed.end(), observed.begin(), observed.end());
+    if (moves_evidence) needed.append_range(observed);
     copy_actual_world(ground::reachable(graph_, needed));
     if (moves_evidence) {
       for (ground::NamedLiteral& evidence : question.evidence) evidence.literal = actual(evidence.literal);
@@ -119,9 +119,7 @@ class Races {
       if (program_.atoms[atom].kind == ground::AtomKind::outcome) sources.push_back(atom);
     for (const Race& race : expansion_.races) sources.push_back(race.entrants[0].wins);
     const ground::AtomSet varies = ground::reachable(users, sources);
-    certain_ = ground::well_founded_model(
-                   program_, [](AtomId) { return ground::Truth::undefined; }, budget_)
-                   .truth;
+    certain_ = ground::well_founded_model(program_, [](AtomId) { return ground::Truth::undefined; }, budget_).truth;
     // The winners have no rules yet, so nothing is known of what follows from them.
     const ground::AtomSet after_a_race = ground::reachable(users, std::span(sources).last(expansion_.races.size()));
     for (const AtomId atom : certain_.ids())

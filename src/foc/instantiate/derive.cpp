@@ -286,8 +286,8 @@ class ComponentGrounder {
     ground_cyclic_rules();
     const ground::Program scratch = std::exchange(expansion_.program, std::move(main));
     expansion_.sites.resize(sites);
-    const ground::WellFoundedModel model = ground::well_founded_model(
-        scratch, [](ground::AtomId) { return ground::Truth::no; }, grounder_.budget);
+    const ground::WellFoundedModel model =
+        ground::well_founded_model(scratch, [](ground::AtomId) { return ground::Truth::no; }, grounder_.budget);
     for (const RelationId id : members_)
       for (Row row = 0; row < expansion_.relations[id].size(); ++row) {
         Literal& literal = expansion_.relations[id].literals[row];

@@ -221,7 +221,7 @@ Literal Evaluator::junction(const Node& node, bool positive) {
 Literal Evaluator::exists(NodeId id) {
   const std::size_t base = terms_.size();
   const auto collect = [&](std::span<const Literal> body) {
-    terms_.insert(terms_.end(), body.begin(), body.end());
+    terms_.append_range(body);
     terms_.push_back(never);
     return !body.empty();
   };

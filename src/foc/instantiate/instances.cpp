@@ -16,7 +16,7 @@ Value weight_of(Grounder& grounder, const Chooser& chooser, std::size_t index) {
   const Reals& reals = grounder.expansion.universe.reals;
   if (found.size() == 1 && found[0].literal == always && reals.compare(found[0].weight, 0) >= 0) return found[0].weight;
   std::vector<Slot> slots = chooser.outer;
-  slots.insert(slots.end(), chooser.picked.begin(), chooser.picked.end());
+  slots.append_range(chooser.picked);
   const std::string problem = found.empty()                ? "has no value"
                               : found[0].literal == always ? "is negative"
                                                            : "is not fixed by the structure";
@@ -87,7 +87,7 @@ void gather_candidates(Grounder& grounder, Instance& instance, bool cyclic) {
   instance.literals.clear();
   grounder.evaluator.for_each_solution(chooser.qualification, [&](std::span<const Literal> conditions) {
     Instance::Candidate candidate{.begin = static_cast<std::uint32_t>(instance.literals.size())};
-    instance.literals.insert(instance.literals.end(), conditions.begin(), conditions.end());
+    instance.literals.append_range(conditions);
     candidate.end = static_cast<std::uint32_t>(instance.literals.size());
     if (!chooser.weights.empty())
       candidate.weight = weight_of(grounder, chooser, is_or ? values[chooser.picked[0]] : 0);

@@ -21,7 +21,7 @@ void Logic::note_free(const Term& term, std::vector<Slot>& free) const {
 Condition Logic::add(Node node) {
   budget_->poll();
   std::vector<Slot>& free = node.free;
-  const auto include = [&](const std::vector<Slot>& more) { free.insert(free.end(), more.begin(), more.end()); };
+  const auto include = [&](const std::vector<Slot>& more) { free.append_range(more); };
   std::vector<Slot> bound;
   for (const Condition part : node.parts) include(nodes[part.node].free);
   for (const Term& term : node.terms) note_free(term, free);
@@ -64,7 +64,7 @@ std::vector<Condition> Logic::flattened(const std::vector<Condition>& parts) con
   for (const Condition part : parts) {
     const Node& inner = nodes[part.node];
     if (part.positive && inner.kind == NodeKind::exists && inner.slots.empty())
-      flat.insert(flat.end(), inner.parts.begin(), inner.parts.end());
+      flat.append_range(inner.parts);
     else
       flat.push_back(part);
   }

@@ -138,7 +138,7 @@ Draft StatementLowering::choose(Chooser chooser, const Draft& context, const Dra
   chooser.outer = context.locals;
   chooser.picked = qualification.locals;
   std::vector<Slot> row = chooser.outer;
-  row.insert(row.end(), chooser.picked.begin(), chooser.picked.end());
+  row.append_range(chooser.picked);
   chooser.context = add_relation(Role::derived, chooser.outer);
   chooser.pick = add_relation(Role::picked, row);
   chooser.qualification = logic_.query(qualification.locals, qualification.parts);

@@ -34,8 +34,7 @@ void Writer::other_value(TypeId type, Value value) {
   if (declared.sort == Sort::element)
     return universe_.is_fresh(type, value) ? name(universe_.spell(type, value)) : name(declared.elements[value]);
   const std::string spelling = universe_.spell(type, value);
-  *this << (json_ && spelling.find('/') != std::string::npos ? formatted("{}", universe_.reals.to_double(value))
-                                                             : spelling);
+  *this << (json_ && spelling.contains('/') ? formatted("{}", universe_.reals.to_double(value)) : spelling);
 }
 
 void Writer::row(std::span<const TypeId> types, std::span<const Value> values, std::size_t arity) {

@@ -153,7 +153,7 @@ void DataFiles::list(TypeId type) {
   std::vector<std::string> names;
   for_each_cell([&](const data::Table& cells, std::size_t row, std::size_t column) {
     if (cells.text(row, column).empty()) throw cells.error(row, column, "the cell is empty");
-    if (cells.text(row, column).find('\n') != std::string_view::npos || cells.text(row, column).ends_with('\\'))
+    if (cells.text(row, column).contains('\n') || cells.text(row, column).ends_with('\\'))
       throw cells.error(row, column, "the name of an element has one line, and does not end in a backslash");
     names.push_back(escaped(cells.text(row, column)));
     if (auto number = cells.plain_number(row, column)) numbers.push_back(std::move(*number));

@@ -147,7 +147,7 @@ class ListingReader {
       for (std::size_t i = 0; i < tuple.size(); ++i)
         spelling += (i == 0 ? "(" : ",") + theory_.spell(arguments[i], tuple[i]);
       seen_.push_back(lexicon_.add_element(id_, spelling + (tuple.empty() ? "" : ")"), name.span));
-      rows.insert(rows.end(), tuple.begin(), tuple.end());
+      rows.append_range(tuple);
       rows.push_back(seen_.back());
       return true;
     });

@@ -35,7 +35,7 @@ class OutlineReader {
 
   Outline finish() {
     for (const Token& use : vocabulary_uses_)
-      if (std::find(vocabularies_.begin(), vocabularies_.end(), use.text) == vocabularies_.end())
+      if (!std::ranges::contains(vocabularies_, use.text))
         throw Diagnostic("UnknownSymbol", formatted("unknown vocabulary `{}`", use.text), use.span,
                          vocabularies_.empty() ? "give the file with the vocabulary too"
                                                : formatted("did you mean `{}`?", vocabularies_.back()));

@@ -136,8 +136,8 @@ DefiningRule read_rule(Lexer& lexer, Lexicon& lexicon) {
   while (lexer.accept(Tok::forall)) {
     const Binder binder = formulas.bind();
     lexer.expect(Tok::colon, "`in`, `,` or `:`");
-    all.variables.insert(all.variables.end(), binder.variables.begin(), binder.variables.end());
-    all.guards.insert(all.guards.end(), binder.guards.begin(), binder.guards.end());
+    all.variables.append_range(binder.variables);
+    all.guards.append_range(binder.guards);
   }
   lexer.skip_annotations();
   DefiningRule rule{.variables = all.variables, .head = formulas.application()};

@@ -186,7 +186,7 @@ void give(Theory& theory, SymbolId symbol, Table table) {
     const Table& first = *target.given;
     check_agreement(theory, symbol, table, first, table.span);
     check_agreement(theory, symbol, first, table, table.span);
-    table.cells.insert(table.cells.end(), first.cells.begin(), first.cells.end());
+    table.cells.append_range(first.cells);
     sort_table(theory, symbol, table);
     const double cells =
         count_tuples(theory.domains(target.arguments)) * static_cast<double>(target.arguments.size() + 1);

@@ -22,7 +22,7 @@ Effect CausalEntry::law() && {
 }
 
 Context extended(Context context, std::span<const VariableId> more) {
-  context.insert(context.end(), more.begin(), more.end());
+  context.append_range(more);
   return context;
 }
 

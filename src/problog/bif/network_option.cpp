@@ -31,6 +31,7 @@ std::optional<OptionText> read_network_option(Store& store, const Program& progr
   const std::size_t split = text.find_first_of("(=");
   const std::string_view name = bare_name(text.substr(0, split));
   std::vector<std::string_view> names;
+  names.reserve(program.network_variables.size());
   for (const NetworkVariable& each : program.network_variables) names.push_back(each.name);
   const std::size_t place = place_of_name(name, names);
   if (place == names.size()) {

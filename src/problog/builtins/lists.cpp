@@ -27,8 +27,7 @@ template <class Key>
 bool sort_by(const Call& c, bool drop_repeats, Key key) {
   c.depends_on_mode(c[0]);
   std::vector<Term> items = c.list(0);
-  std::ranges::stable_sort(
-      items, [&](Term one, Term other) { return compare(c.store, one, other) < 0; }, key);
+  std::ranges::stable_sort(items, [&](Term one, Term other) { return compare(c.store, one, other) < 0; }, key);
   if (drop_repeats) items.erase(std::unique(items.begin(), items.end()), items.end());
   return c.unify(1, c.store.list(items));
 }
@@ -65,7 +64,7 @@ template <int first>
 bool nth_item(const Call& c) {
   if (c.unbound(0)) {
     std::vector<Term> items = leading_items(c, 1);
-    for (int number = first; Term & item : items) item = c.store.compound("$"_atom, {small(number++), item});
+    for (int number = first; Term& item : items) item = c.store.compound("$"_atom, {small(number++), item});
     return c.each(c.store.compound("$"_atom, {c[0], c[2]}), items);
   }
   Term rest = c[1];

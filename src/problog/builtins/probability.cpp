@@ -114,6 +114,7 @@ bool subquery_in(const Call& c, std::size_t first, std::shared_ptr<const Databas
                      "fill in the outputs first, with propter materialize");
   const std::vector<double> probabilities = outer.environment.infer(grounding);
   std::vector<Answer> answers;
+  answers.reserve(atoms.size());
   for (std::size_t i = 0; i < atoms.size(); ++i)
     answers.push_back({c.store.compound("$"_atom, {atoms[i], c.store.real(probabilities[i])})});
   const Term atom = asked_literal(engine, c.resolved(first), span).atom;

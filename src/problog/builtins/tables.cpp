@@ -63,7 +63,7 @@ bool load_csv(const Call& c) {
   std::vector<std::vector<Term>> columns(table.columns());
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Kind kind = column_kind(c.store, table, i, columns[i]);
-    for (std::size_t row = 0; Term & cell : columns[i]) {
+    for (std::size_t row = 0; Term& cell : columns[i]) {
       c.budget.poll();
       if (kind == Kind::atom || cell == none<Term>)
         cell = c.store.atom(table.text(row, i));
@@ -107,7 +107,7 @@ class Sqlite {
     static const auto step = symbol<int(void*)>("sqlite3_step");
     for (int status = step(handle); status != done; status = step(handle)) {
       if (status != has_row) fail();
-      for (int i = 0; Term & cell : cells) cell = value(store, handle, i++);
+      for (int i = 0; Term& cell : cells) cell = value(store, handle, i++);
       visit(cells);
     }
   }

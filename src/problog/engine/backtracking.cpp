@@ -84,8 +84,7 @@ bool Engine::next_clause(ChoicePoint& point) {
     bindings.open_frame(owner.variables);
     frames_.push_back({id, none<ClauseId>, 0, 0, first_literal, step_, owner.module, owner.mode, owner.scope});
     step_ = own_code_start + static_cast<std::uint32_t>(own_code_.size());
-    compile_body(
-        store, owner.goal, own_code_, [](Term) { return none<PredicateId>; }, budget);
+    compile_body(store, owner.goal, own_code_, [](Term) { return none<PredicateId>; }, budget);
     return true;
   }
   const std::vector<Entry>& entries = database_->predicates[owner.predicate].entries;

@@ -71,7 +71,7 @@ void Engine::explain(Diagnostic& error) {
           goal.known())
         error.span = goal;
     } catch (const Diagnostic&) {
-      // The operators have changed since the clause was read, so its own span has to do.
+      error.span = clause;  // the operators have changed since the clause was read
     }
     return;
   }

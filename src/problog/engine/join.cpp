@@ -62,6 +62,7 @@ std::optional<std::span<const std::uint32_t>> Engine::join(TableId id) {
   };
   if (is_new && std::ranges::all_of(answers, is_small, value_of)) {
     std::vector<std::pair<std::int32_t, std::uint32_t>> sorted;
+    sorted.reserve(answers.size());
     for (std::uint32_t i = 0; i < answers.size(); ++i) sorted.emplace_back(small_value(value_of(answers[i])), i);
     std::ranges::sort(sorted);
     for (const auto& [value, number] : sorted) {

@@ -125,9 +125,9 @@ void Engine::suspend(TableId id) {
   const auto size = [](const auto& range) { return static_cast<std::uint32_t>(range.size()); };
   source.consumers.push_back({frames_.back(), step_, size(table(id).answers), size(slots), size(variables_),
                               size(source.terms), size(source.literals), size(literals)});
-  source.terms.insert(source.terms.end(), slots.begin(), slots.end());
-  source.terms.insert(source.terms.end(), variables_.begin(), variables_.end());
-  source.literals.insert(source.literals.end(), literals.begin(), literals.end());
+  source.terms.append_range(slots);
+  source.terms.append_range(variables_);
+  source.literals.append_range(literals);
 }
 
 /// Sets up one suspended clause to take its new answers, unless an older table leads the cycle.
@@ -148,7 +148,7 @@ bool Engine::resume_consumer(Unfinished& leader) {
     frames_.back().first_literal = static_cast<std::uint32_t>(literals_.size());
     frames_.back().caller_step = std::exchange(step_, consumer.step);
     bindings.open_frame(terms.first(consumer.slots));
-    literals_.insert(literals_.end(), literals.begin(), literals.end());
+    literals_.append_range(literals);
     ChoicePoint& point = push(ChoicePoint::Type::answers, terms.last(consumer.variables));
     point.owner = raw(source.table);
     point.cursor.keyed = std::exchange(consumer.consumed, available);

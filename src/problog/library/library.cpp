@@ -21,7 +21,7 @@ std::string_view library_exporting(std::string_view name, std::uint32_t arity) {
   for (const Library& library : libraries()) {
     const std::string_view exports = library.text.substr(0, library.text.find("])."));
     for (const char before : {' ', '['})
-      if (exports.find(formatted("{}{}/{}", before, name, arity)) != std::string_view::npos) return library.name;
+      if (exports.contains(formatted("{}{}/{}", before, name, arity))) return library.name;
   }
   return {};
 }

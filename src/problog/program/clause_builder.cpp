@@ -52,7 +52,7 @@ void ClauseBuilder::build(const Statement& statement, ModuleId module) {
   if (clause.annotation != Annotation::plain) {
     clause.first_head = static_cast<std::uint32_t>(database_.heads.size());
     clause.head_count = static_cast<std::uint32_t>(heads_.size());
-    database_.heads.insert(database_.heads.end(), heads_.begin(), heads_.end());
+    database_.heads.append_range(heads_);
     find_choice_variables(store_, clause, heads_);
   }
   const ClauseId id = database_.clauses.add(clause);

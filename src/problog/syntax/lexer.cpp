@@ -164,9 +164,8 @@ Token Lexer::symbols() {
   while (run < longest_run && is_symbol(peek(run))) ++run;
   // A run that is a whole argument is one name, as in `op(700, xfx, ===>)`.
   const std::size_t previous = at_ == 0 ? std::string_view::npos : text_.find_last_not_of(' ', at_ - 1);
-  const bool alone = previous != std::string_view::npos &&
-                     std::string_view("(,[").find(text_[previous]) != std::string_view::npos &&
-                     std::string_view("),]").find(peek(run)) != std::string_view::npos;
+  const bool alone = previous != std::string_view::npos && std::string_view("(,[").contains(text_[previous]) &&
+                     std::string_view("),]").contains(peek(run));
   std::size_t length = alone ? run : operators_.longest_prefix(store_, text_.substr(at_, run));
   if (length == 0 && peek(0) == '?') length = 1;
   if (length == 0)

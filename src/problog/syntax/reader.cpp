@@ -249,7 +249,7 @@ void Reader::unexpected(bool wanted_operand) const {
   if (token_.type == Token::Type::close || token_.type == Token::Type::close_list)
     throw Diagnostic("ParseError", formatted("this {} closes no bracket", found), token_.span);
   const std::string clause = excerpt_of(lexer_.text({start_, previous_.end}));
-  const bool line_ends = at_end || lexer_.text({previous_.end, token_.span.begin}).find('\n') != std::string_view::npos;
+  const bool line_ends = at_end || lexer_.text({previous_.end, token_.span.begin}).contains('\n');
   if (line_ends)
     throw Diagnostic("ParseError", formatted("the clause {} has no period at its end", clause), after_previous,
                      "end it with a period, or with a comma if it goes on");

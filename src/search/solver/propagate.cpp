@@ -120,7 +120,7 @@ bool Solver::imply(std::span<const Lit> lits, std::span<const Lit> because) {
   PROPTER_CHECK(stored_reasons_.size() < Ref::index_limit);
   const Ref reason(Ref::group, stored_reasons_.size());
   stored_reasons_.push_back(static_cast<Lit>(because.size()));
-  stored_reasons_.insert(stored_reasons_.end(), because.begin(), because.end());
+  stored_reasons_.append_range(because);
   for (const Lit lit : lits) {
     if (is_false(lit)) {
       conflict_.assign(because.begin(), because.end());

@@ -77,7 +77,7 @@ class Arena {
     const auto at = static_cast<std::uint32_t>(words_.size());
     PROPTER_CHECK(at + lits.size() < Ref::index_limit);
     words_.insert(words_.end(), {static_cast<Lit>(lits.size()), Lit{2}, Lit{}});
-    words_.insert(words_.end(), lits.begin(), lits.end());
+    words_.append_range(lits);
     (*this)[at].set_quality(glue, 1);
     return at;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "causal/intervene.hpp"
 #include "compile/compile.hpp"
@@ -18,8 +19,8 @@ ExampleCircuits::ExampleCircuits(const problog::Examples& examples, Budget& budg
 }
 
 std::vector<ExampleCircuits::Pieces> ExampleCircuits::cut_into_pieces(const problog::Examples& examples) {
-  std::vector<ground::Literal> literals;
-  for (const ground::NamedLiteral& query : grounding_.question.queries) literals.push_back(query.literal);
+  const auto literals = grounding_.question.queries | std::views::transform(&ground::NamedLiteral::literal) |
+                        std::ranges::to<std::vector>();
   const auto parts = ground::independent_parts(grounding_.program, literals);
   std::vector<std::uint32_t> part_of(literals.size());
   for (const ground::PartId part : parts.ids())
@@ -101,7 +102,7 @@ ExampleCircuits::Group ExampleCircuits::compile_group(const Pieces& pieces, Budg
       roots.push_back(literal);
     }
   }
-  roots.insert(roots.end(), common.begin(), common.end());
+  roots.append_range(common);
   ground::Slice slice = cones_.slice(roots);
   const causal::Counterfactual observed =
       causal::make_observable(std::move(slice.program), std::span(slice.roots).first(varying.size()), budget);

@@ -71,7 +71,7 @@ std::vector<ground::NeuralCall> calls_for_files(std::span<const ground::NeuralCa
   std::vector<ground::NeuralCall> result;
   for (std::size_t file = first; file < end; ++file) {
     const std::size_t start = result.size();
-    result.insert(result.end(), calls.begin(), calls.end());
+    result.append_range(calls);
     for (const auto& [term, files] : folders) {
       const std::string quoted = neural::quoted_atom(files[file]);
       networks.inputs[quoted] = files[file];
@@ -89,7 +89,7 @@ std::vector<Answer> prob(const Model& model, const Question& question, const Lim
     std::vector<Answer> answers = own_answers(tasks::given(model.data(), question, {}, budget), budget);
     if (!std::ranges::all_of(answers, &Answer::impossible)) return answers;
     std::vector<std::string> conditions = model.data().compiled->conditions;
-    conditions.insert(conditions.end(), question.evidence.begin(), question.evidence.end());
+    conditions.append_range(question.evidence);
     throw Diagnostic("InconsistentEvidenceError", "the evidence is impossible: " + tasks::some_of(conditions), {},
                      "ask the program itself to learn which observations conflict");
   });

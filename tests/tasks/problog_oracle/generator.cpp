@@ -41,7 +41,7 @@ class ClauseMaker {
     for (const char variable : {'X', 'Y'})
       if (dice_.percent(25)) clause.positive.push_back(std::string("dom(") + variable + ")");
     for (const char variable : {'X', 'Y'})
-      if (std::ranges::any_of(clause.positive, [&](const std::string& a) { return a.find(variable) != a.npos; }))
+      if (std::ranges::any_of(clause.positive, [&](const std::string& a) { return a.contains(variable); }))
         clause.variables += variable;
     const std::string terms = clause.variables + clause.variables + "ab";
     while ((head > 0 || !stratified_) && dice_.percent(negation_))
@@ -112,9 +112,7 @@ void add_instance(Sample& sample, const Clause& clause, char x, char y) {
 }
 
 void add_instances(Sample& sample, const Clause& clause) {
-  const auto values = [&](char variable) {
-    return std::string(clause.variables.find(variable) == std::string::npos ? "a" : "ab");
-  };
+  const auto values = [&](char variable) { return std::string(clause.variables.contains(variable) ? "ab" : "a"); };
   for (const char x : values('X'))
     for (const char y : values('Y'))
       if (!clause.distinct || x != y) add_instance(sample, clause, x, y);
@@ -132,7 +130,7 @@ std::vector<double> Generator::weights(unsigned heads) {
   unsigned left = 100;
   for (unsigned head = 1; head <= heads; ++head) {
     const unsigned share = head == heads && percent(heads > 1 ? 40 : 3) ? left
-                           : percent(2)                                 ? 0
+                           : percent(2) ? 0
                                         : 1 + below(left * 9 / 10 + 1) % std::max(left, 1U);
     result.push_back(std::min(share, left) / 100.0);
     left -= std::min(share, left);
