@@ -65,15 +65,32 @@ TEST(Compile, EveryMethodAgreesWithEnumeration) {
     undefined += expected ? 0 : 1;
     for (const Method method : methods) {
       Budget budget;
-      if (expected)
-        EXPECT_NO_THROW(expect_answers(instance, method, expected->sums, expected->likeliest));
-      else
+      if (expected) {
+        try {
+          expect_answers(instance, method, expected->sums, expected->likeliest);
+        } catch (const Diagnostic&) {
+          EXPECT_TRUE(expected->may_be_refused);
+        }
+      } else {
         EXPECT_THROW(static_cast<void>(weigh(instance.program, instance.goal, budget, method)), Diagnostic);
+      }
       ASSERT_FALSE(HasFailure()) << "seed " << seed << ", method " << raw(method) << "\n" << instance.text();
     }
   }
   EXPECT_GT(undefined, 0U);
   EXPECT_LT(undefined, seeds / 4);
+}
+
+TEST(Compile, AConstraintThatAlwaysHoldsNeedsNoneOfItsAtoms) {
+  Instance instance;
+  ground::Program& program = instance.program;
+  const ground::AtomId coin = program.outcome(program.add_choice({}, std::array{0.25, 0.75}), 0);
+  const ground::AtomId liar = program.add_atom(), unfounded = program.add_atom();
+  program.add_rule(liar, std::vector<ground::Literal>{{liar, false}, coin});
+  program.add_rule(unfounded, std::vector<ground::Literal>{unfounded, coin});
+  program.add_constraint(std::vector<ground::Literal>{{unfounded, false}, {liar, false}});
+  instance.goal.queries = {coin};
+  for (const Method method : methods) expect_answers(instance, method, {1, 0.25}, 0.75);
 }
 
 /// Few of the general programs suit the direct method. These do, apart from a flaw now and then that it has to notice.

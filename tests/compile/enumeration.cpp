@@ -36,10 +36,15 @@ bool add_world(const ground::Program& program, const Goal& goal, const Interpret
     certain = least_model(program, outcomes, possible);
   }
   const auto undefined = [&](ground::Literal literal) { return certain[literal.atom()] != possible[literal.atom()]; };
-  if (std::ranges::any_of(goal.conditions, undefined) || std::ranges::any_of(goal.queries, undefined) ||
-      std::ranges::any_of(program.constraints.items(), undefined))
-    return false;
-  const auto holds = [&](ground::Literal literal) { return (certain[literal.atom()] != 0) == literal.positive(); };
+  const auto holds = [&](ground::Literal literal) {
+    return !undefined(literal) && (certain[literal.atom()] != 0) == literal.positive();
+  };
+  if (std::ranges::any_of(goal.conditions, undefined) || std::ranges::any_of(goal.queries, undefined)) return false;
+  for (const ground::ConstraintId constraint : program.constraints.ids()) {
+    if (std::ranges::none_of(program.constraints[constraint], undefined)) continue;
+    if (std::ranges::none_of(program.constraints[constraint], holds)) return false;
+    result.may_be_refused = true;
+  }
   if (!std::ranges::all_of(goal.conditions, holds)) return true;
   for (const ground::ConstraintId constraint : program.constraints.ids())
     if (std::ranges::none_of(program.constraints[constraint], holds)) return true;
